@@ -1,0 +1,1 @@
+"""Bias in embeddings: word lists, debiasing methods and metrics."""

@@ -1,0 +1,32 @@
+"""Positive and negative words, for RNSA."""
+
+import zipfile
+from functools import cache
+from importlib.resources import files
+
+from ..datasets.catalogue import fetch_dataset
+
+Lexicon = tuple[list[str], list[str]]
+
+
+@cache
+def vader() -> Lexicon:
+    """The words of VADER's lexicon (Hutto and Gilbert 2014), by the sign of their valence."""
+    lines = (files("vaderSentiment") / "vader_lexicon.txt").read_text("utf-8").splitlines()
+    valence = {word: float(mean) for word, mean, *_ in (line.split("\t") for line in lines)}
+    words = [word for word in valence if word.isalpha() and len(word) > 1]
+    return [w for w in words if valence[w] > 0], [w for w in words if valence[w] < 0]
+
+
+def hu_and_liu() -> Lexicon:
+    """The paper's lists (Hu and Liu 2004): the authors' files, or NLTK's archive of them."""
+    folder = fetch_dataset("opinion-lexicon")
+
+    def read(name: str) -> list[str]:
+        if (folder / name).exists():
+            text = (folder / name).read_text("latin-1")
+        else:
+            text = zipfile.Path(folder / "opinion_lexicon.zip", f"opinion_lexicon/{name}").read_text("utf-8")
+        return [line.strip() for line in text.splitlines() if line.strip() and line[0] != ";"]
+
+    return read("positive-words.txt"), read("negative-words.txt")

@@ -1,0 +1,38 @@
+"""The command line. Each command imports what it needs when it runs, so `--help` is quick."""
+
+import sys
+
+import typer
+
+from ..errors import HatelensError
+from . import detectors, embeddings, models, setup, training
+
+app = typer.Typer(
+    help="See why a hate speech detector flags a post, and whom it fails.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    setup.app,
+    setup.fetch,
+    embeddings.bias,
+    embeddings.debias,
+    detectors.classify,
+    detectors.evaluate,
+    detectors.lexicon,
+    training.train,
+    training.anchors,
+    training.study,
+):
+    app.command()(command)
+app.add_typer(models.app, name="models")
+
+
+def main() -> None:
+    try:
+        app(prog_name="hatelens")
+    except HatelensError as error:
+        print(f"Error: {' '.join(str(error).split())}", file=sys.stderr)
+        sys.exit(2)

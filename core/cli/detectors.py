@@ -1,0 +1,115 @@
+"""Commands that use a detector."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..errors import HatelensError
+from .options import Dataset, HateLabel, Json, LabelColumn, Model, Split, TextColumn
+from .output import progress_bar, refuse_same, say, show_json, show_table
+
+Out = Annotated[Path | None, Option(help="Write a .csv, .jsonl or .parquet file.")]
+
+
+def classify(
+    texts: Annotated[list[str] | None, Argument(help="Posts to classify.")] = None,
+    source: Annotated[Path | None, Option("--input", help="A table of posts.")] = None,
+    text_column: TextColumn = None,
+    model: Model = "space",
+    explain: Annotated[bool, Option("--explain", help="Add each word's attributions.")] = False,
+    as_json: Json = False,
+    out: Out = None,
+) -> None:
+    """Say whether each post is hate."""
+    import pandas as pd
+
+    from .. import classify as run, load_detector
+    from ..datasets.tables import check_writable, read_table, write_table
+
+    if bool(texts) == bool(source):
+        raise HatelensError("Give either posts to classify or --input FILE.")
+    refuse_same(out, source)
+    check_writable(out)
+    posts = read_table(source, text_column) if source else texts
+    with progress_bar() as progress:
+        table = run(load_detector(model), posts, text_column=text_column, explain=explain, progress=progress)
+    if blank := table["p_hate"].isna().sum():
+        say(f"Rows with no text, kept with no verdict: {blank:,}")
+    if out:
+        write_table(table, out)
+        say(f"Wrote {len(table):,} rows to {out}")
+    elif as_json or not explain:
+        show_table(table, as_json)
+    else:
+        for row in table.index[table["p_hate"].notna()]:
+            show_table(table.loc[[row]].drop(columns="words"))
+            print()
+            show_table(pd.DataFrame(table.at[row, "words"]))
+            print()
+
+
+def evaluate(
+    dataset: Dataset,
+    model: Model = "space",
+    split: Split = "test",
+    explanations: Annotated[
+        bool, Option("--explanations", help="Also measure plausibility and faithfulness (slow).")
+    ] = False,
+    text_column: TextColumn = None,
+    label_column: LabelColumn = None,
+    hate_label: HateLabel = None,
+    as_json: Json = False,
+) -> None:
+    """Score a model on a data set's test split."""
+    import pandas as pd
+
+    from .. import evaluate as run, load_detector
+    from ..models.predictions import dataset_for
+
+    detector, tables = load_detector(model), {}
+    with progress_bar() as progress:
+        data = dataset_for(detector, dataset, text_column=text_column, label_column=label_column,
+                           hate_labels=hate_label or (), progress=progress)  # fmt: skip
+        result = run(detector, data, split, progress)
+        if "kind" in result.predictions:
+            tables["kinds"] = result.by_kind()
+        if explanations:
+            from .. import explanation_quality
+
+            tables["explanations"] = explanation_quality(detector, data, split, progress=progress)
+    if as_json:
+        return show_json(result.summary | {name: t.to_dict("records") for name, t in tables.items()})
+    show_table(pd.DataFrame([result.summary]).drop(columns=["notes", "confusion"]))
+    for table in tables.values():
+        print()
+        show_table(table)
+    for note in result.summary["notes"]:
+        say(note)
+
+
+def lexicon(
+    dataset: Dataset,
+    model: Model = "space",
+    split: Annotated[str | None, Option(help="By default: test for a named set, all for a file.")] = None,
+    min_count: Annotated[int, Option(help="Leave out rarer words.")] = 1,
+    text_column: TextColumn = None,
+    as_json: Json = False,
+    out: Out = None,
+) -> None:
+    """Score each word of a corpus: its mean attributions and its bias score."""
+    from .. import load_detector
+    from ..datasets.dataset import load_corpus
+    from ..datasets.tables import check_writable, write_table
+    from ..explain.corpus import score_corpus
+
+    refuse_same(out, dataset)
+    check_writable(out)
+    with progress_bar() as progress:
+        corpus = load_corpus(dataset, split, text_column, progress)
+        table = score_corpus(load_detector(model), corpus, min_count, progress)
+    if out:
+        write_table(table, out)
+        say(f"Wrote {len(table):,} words to {out}")
+    else:
+        show_table(table, as_json)

@@ -1,0 +1,72 @@
+"""Results to standard output, and progress to standard error."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import HatelensError
+from ..progress import Progress
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def show_json(result: object) -> None:
+    print(json.dumps(result, allow_nan=False))
+
+
+def show_table(table: "pd.DataFrame", as_json: bool = False) -> None:
+    if as_json:
+        from ..datasets.tables import to_json_lines
+
+        sys.stdout.buffer.write(to_json_lines(table))
+        return
+    from tabulate import tabulate
+
+    cells = table.astype(object).where(table.notna(), "").map(_cell)
+    align = ["right" if kind.kind in "if" else "left" for kind in table.dtypes]
+    headers = [_cell(name) for name in table.columns]
+    print(tabulate(cells.to_numpy(), headers, disable_numparse=True, colalign=align if len(table) else None))
+
+
+def _cell(value: object) -> str:
+    """One line, without the control characters by which a post could steer the terminal."""
+    if isinstance(value, float):
+        return f"{value:.4f}"
+    return "".join(c if c.isprintable() else " " for c in str(value))
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def refuse_same(out: Path | None, source: str | Path | None) -> None:
+    if out and source and out.exists() and Path(source).exists() and out.samefile(source):
+        raise HatelensError(f"--out is the input file, {out}. Choose another, so that nothing is lost.")
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar on a terminal; elsewhere, a line for each stage and each epoch."""
+    from rich import progress as rich
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    columns = [rich.TextColumn("{task.description}", markup=False), rich.BarColumn(),
+               rich.TaskProgressColumn(), rich.TimeRemainingColumn()]  # fmt: skip
+    with rich.Progress(*columns, console=console, transient=True, disable=not console.is_interactive) as bar:
+        task = bar.add_task("", visible=False)
+
+        def report(stage: str, done: float, total: float, **figures: float) -> None:
+            if stage != bar.tasks[0].description:
+                bar.reset(task, description=stage, visible=True)
+                if bar.disable and stage != "Reading posts":
+                    say(stage)
+            bar.update(task, completed=done, total=total or None)
+            if "validation_loss" in figures:
+                say(f"Epoch {done:.0f}: validation loss {figures['validation_loss']:.4f}")
+
+        yield report

@@ -1,0 +1,65 @@
+"""Commands that open the dashboard and prepare for it."""
+
+import os
+import subprocess
+import sys
+from typing import Annotated
+
+import typer
+
+from ..errors import HatelensError, listed
+from ..home import ROOT
+from .output import progress_bar
+
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+def app(
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=1, max=65535)] = 8501,
+    shared: Annotated[bool, typer.Option("--shared", help="For visitors: no paths, downloads or training.")] = False,
+) -> None:
+    """Open the dashboard."""
+    import webbrowser
+    from threading import Timer
+
+    settings = {"HATELENS_SHARED": "1"} if shared or host not in LOOPBACK else {}
+    command = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"),
+               "--server.address", host, "--server.port", str(port)]  # fmt: skip
+    if sys.stdout.isatty() and not settings:
+        Timer(1.5, webbrowser.open, [f"http://localhost:{port}"]).start()
+    if os.name == "posix":  # in place of this process, so that stopping one stops both
+        sys.stdout.flush()
+        os.execve(sys.executable, command, os.environ | settings)
+    raise typer.Exit(subprocess.call(command, env=os.environ | settings))
+
+
+def fetch(names: Annotated[list[str], typer.Argument(help="Embeddings, data sets, models or encoders.")]) -> None:
+    """Download ahead of time, for a room with no network."""
+    from ..datasets import mix
+    from ..datasets.catalogue import SOURCES, fetch_dataset
+    from ..embeddings.catalogue import BUILTIN, PUBLISHED, load_embedding
+    from ..models.store import HUB, list_models, load_detector
+
+    models = [card.name for card in list_models()]
+    with progress_bar() as progress:
+        for given in names:
+            name = given.lower()
+            if name in SOURCES or name == mix.NAME:
+                for part in mix.NEEDS if name == mix.NAME else [name]:
+                    folder = fetch_dataset(part, progress)
+                    print(f"{part}: {SOURCES[part].credit} ({SOURCES[part].licence}), in {folder}")
+            elif name == BUILTIN or name in PUBLISHED:
+                if name in PUBLISHED:
+                    print(f"{name}: a download of {PUBLISHED[name].size / 1e6:,.0f} MB", flush=True)
+                print(f"{name}: {len(load_embedding(name, progress)):,} words")
+            elif name in models or name.startswith(HUB):
+                print(f"{load_detector(given).card.name}: ready")
+            else:
+                from ..models.encoder import Encoder
+
+                try:
+                    print(f"{given}: revision {Encoder(given).revision}")
+                except HatelensError as error:
+                    known = listed([BUILTIN, *PUBLISHED, *SOURCES, mix.NAME, *models], 40)
+                    raise HatelensError(f"{error} Other things to fetch: {known}.") from error

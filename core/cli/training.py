@@ -1,0 +1,97 @@
+"""Commands that train."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..errors import choose
+from .options import Dataset, HateLabel, Json, LabelColumn, Overwrite, Positive, Protocol, TextColumn
+from .output import progress_bar, say, show_json, show_table
+
+
+def train(
+    kind: Annotated[str, Argument(help="space, gru, ssm, semi-ssm, svm, transfer or zero-shot.")],
+    dataset: Dataset,
+    name: Annotated[str, Option(help="What to save the model as.")],
+    embedding: Annotated[str | None, Option(help="GRU: a name or a file [builtin].")] = None,
+    bias: Annotated[str | None, Option(help="GRU: gender, race or a word list [gender].")] = None,
+    debias: Annotated[str | None, Option(help="GRU: none, hard, soft or random [none].")] = None,
+    k: Annotated[int | None, Option(help="GRU: directions in the bias subspace [3].")] = None,
+    strength: Annotated[float | None, Option(help="GRU: λ, for soft debiasing [0.2].")] = None,
+    units: Annotated[int | None, Option(help="GRU: units each way [200].")] = None,
+    encoder: Annotated[str | None, Option(help="A Hugging Face name or folder [MiniLM-L6].")] = None,
+    anchors: Annotated[str | None, Option(help="fahim, hatelens, or a TOML file.")] = None,
+    frozen: Annotated[bool, Option("--frozen", help="space: leave the encoder as it is.")] = False,
+    inter: Annotated[float | None, Option(help="semi-ssm: λ1 [chosen on validation data].")] = None,
+    intra: Annotated[float | None, Option(help="semi-ssm: λ2 [chosen on validation data].")] = None,
+    epochs: Annotated[int | None, Option(help="Passes over the data [by kind].")] = None,
+    seed: int = 0,
+    positive: Positive = None,
+    protocol: Protocol = "default",
+    text_column: TextColumn = None,
+    label_column: LabelColumn = None,
+    hate_label: HateLabel = None,
+    overwrite: Overwrite = False,
+    as_json: Json = False,
+    job: Annotated[Path | None, Option(hidden=True)] = None,
+) -> None:
+    """Train a model and save it."""
+    import pandas as pd
+
+    from .. import evaluate, load_dataset, train as run
+    from ..models.jobs import reporting
+    from ..models.kinds import KINDS
+    from ..models.recipe import load_anchors
+
+    splits = {"default": "publisher", "paper": choose(KINDS, kind, "kind of model").paper}
+    with reporting(job) if job else progress_bar() as progress:
+        data = load_dataset(dataset, positive, choose(splits, protocol, "protocol"), text_column=text_column,
+                            label_column=label_column, hate_labels=hate_label or (), progress=progress)  # fmt: skip
+        detector = run(kind, data, name, overwrite=overwrite, progress=progress, seed=seed, epochs=epochs,
+                       embedding=embedding, bias=bias, debias=debias, k=k, strength=strength, units=units,
+                       encoder=encoder, anchors=anchors and load_anchors(anchors), frozen=frozen or None,
+                       inter=inter, intra=intra)  # fmt: skip
+        # Validation posts, because a test split is spent once it has guided a choice.
+        result = evaluate(detector, data, "validation", progress)
+        if job:
+            result.predictions.to_parquet(job / "predictions.parquet")
+    say(f"Saved as {detector.card.name}. For its test scores: hatelens evaluate --model {detector.card.name} --dataset …")
+    if as_json:
+        return show_json(result.summary)
+    show_table(pd.DataFrame([result.summary]).drop(columns=["notes", "confusion"]))
+
+
+def anchors(
+    dataset: Dataset,
+    each: Annotated[int, Option(min=2, max=100, help="Anchors for each class.")] = 11,
+    positive: Positive = None,
+    text_column: TextColumn = None,
+    label_column: LabelColumn = None,
+    hate_label: HateLabel = None,
+) -> None:
+    """Propose anchor words from a data set, as TOML for `train --anchors`."""
+    from .. import load_dataset, propose_anchors
+
+    with progress_bar() as progress:
+        data = load_dataset(dataset, positive, text_column=text_column, label_column=label_column,
+                            hate_labels=hate_label or (), progress=progress)  # fmt: skip
+    for side, words in propose_anchors(data, each):
+        print(f"{side} = {json.dumps(words, ensure_ascii=False)}")
+
+
+def study(
+    config: Annotated[str, Argument(help="A TOML file, or fahim, fahim-losses or fahim-encoders.")],
+    out: Annotated[Path | None, Option(help="The folder for its tables [under HATELENS_HOME].")] = None,
+    as_json: Json = False,
+) -> None:
+    """Train and test a grid of models, such as a paper's experiments."""
+    from .. import run_study
+
+    with progress_bar() as progress:
+        result = run_study(config, out, progress)
+    show_table(result.table, as_json)
+    for problem in result.skipped:
+        say(f"Skipped {problem}")
+    say(f"Wrote {result.folder}")

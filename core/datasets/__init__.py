@@ -1,0 +1,1 @@
+"""Labelled posts: public sets by name, and users' own tables."""

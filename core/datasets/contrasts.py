@@ -1,0 +1,56 @@
+"""Contrast examples, drawn from the templates in assets/training.
+
+In a template, `{a|b}` is a choice and `{name}` a slot. `{people}`, `{person}`, `{a_person}` and
+`{adjective}` name one group throughout; `{attack}` is a hateful example about it, for quoting.
+"""
+
+from random import Random
+
+import pandas as pd
+import regex
+
+from ..files import read_toml
+from ..home import ASSETS
+from .identities import FORMS, Group, article, groups
+from .labels import HATE, NEITHER
+
+_BRACES = regex.compile(r"\{((?:[^{}]|(?R))*)\}")
+_BAR = regex.compile(r"(\{(?:[^{}]|(?1))*\})(*SKIP)(*FAIL)|\|")  # a bar outside any braces
+
+
+def draw_contrasts(each: int, seed: int = 0) -> pd.DataFrame:
+    """Up to `each` distinct examples from every template: `text`, `grade`, `kind`."""
+    random = Random(seed)
+    files = {
+        HATE: read_toml(ASSETS / "training" / "contrasts-hateful.toml"),
+        NEITHER: read_toml(ASSETS / "training" / "contrasts-harmless.toml"),
+    }
+    slots = files[HATE].get("slots", {}) | files[NEITHER].get("slots", {})
+    attacks = [t for kind in files[HATE]["frames"].values() for t in kind if "{attack}" not in t]
+    traits: dict[str, list[Group]] = {}
+    for group in groups():
+        traits.setdefault(group.trait, []).append(group)
+
+    def fill(template: str, terms: dict[str, str]) -> str:
+        def choice(match: regex.Match[str]) -> str:
+            if match[1] == "attack":
+                return fill(random.choice(attacks), terms).rstrip(".")
+            options = slots.get(match[1]) or _BAR.split(match[1])[::2]
+            return terms.get(match[1]) or fill(random.choice(options), terms)
+
+        return _BRACES.sub(choice, template)
+
+    def example(template: str) -> str:
+        group = random.choice(random.choice(list(traits.values())))
+        terms = {form: random.choice(getattr(group, form)) for form in FORMS}
+        terms["a_person"] = f"{article(terms['person'])} {terms['person']}"
+        return " ".join(fill(template, terms).split())
+
+    rows = [
+        (example(template), grade, kind)
+        for grade, file in files.items()
+        for kind, templates in file["frames"].items()
+        for template in templates
+        for _ in range(each)
+    ]
+    return pd.DataFrame(rows, columns=["text", "grade", "kind"]).drop_duplicates("text")

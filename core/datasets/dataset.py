@@ -1,0 +1,140 @@
+"""A labelled data set, from a name or from a user's table."""
+
+import hashlib
+import tarfile
+import zipfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from ..errors import HatelensError, blaming, choose, listed
+from ..progress import Progress, silent
+from ..text import is_blank
+from . import mix
+from .catalogue import LABELLED, SOURCES, fetch_dataset, files_on_disk
+from .labels import HATE, LABEL_COLUMNS, NEITHER, OFFENSIVE, grade, plain_cells
+from .splits import PROTOCOLS, SPLITS, assign_splits
+from .tables import find_column, need_column, read_table, texts_of
+
+NAMES = [*LABELLED, mix.NAME]
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """`posts` has `text`, `label` (1 is the positive class), `split`, and what else the set has."""
+
+    name: str
+    posts: pd.DataFrame
+    positive: str
+    protocol: str = "publisher"
+    credit: str = "your own table"
+
+    def split(self, name: str) -> pd.DataFrame:
+        """One split's posts, or `all`."""
+        name = choose({s: s for s in (*SPLITS, "all")}, name, "split")
+        posts = self.posts if name == "all" else self.posts[self.posts["split"] == name]
+        if posts.empty:
+            raise HatelensError(f"{self.name} has no {name} posts. Choose other data.")
+        return posts.reset_index(drop=True)
+
+    @property
+    def checksum(self) -> str:
+        rows = self.posts[["text", "label", "split"]].to_csv(index=False, lineterminator="\n")
+        return hashlib.sha256(rows.encode(errors="replace")).hexdigest()
+
+
+def load_dataset(
+    source: str | Path,
+    positive: str | None = None,
+    protocol: str = "publisher",
+    *,
+    text_column: str | None = None,
+    label_column: str | None = None,
+    hate_labels: Sequence[str] = (),
+    progress: Progress = silent,
+) -> Dataset:
+    """A set by name, or a table with text and labels.
+
+    `positive` is `hate` alone, or `offensive` for hate and offensive merged. A set that lacks
+    the one asked for gives its own, which `Dataset.positive` records.
+    """
+    choose(PROTOCOLS, protocol, "split protocol")
+    positive = positive and choose({HATE: HATE, OFFENSIVE: OFFENSIVE}, positive, "positive class")
+    name, positives = str(source).lower(), [HATE]
+    if name == mix.NAME:
+        posts, credit = mix.build(lambda part: _published(part, progress)), mix.CREDIT
+        protocol = "publisher"
+    elif name in LABELLED:
+        posts, positives = _published(name, progress), list(SOURCES[name].positives)
+        credit = f"{SOURCES[name].credit} ({SOURCES[name].licence})"
+        protocol = "publisher" if name == "hatecheck" else protocol  # never pooled for training
+        posts = assign_splits(posts, protocol)
+    elif Path(source).suffix:
+        name, credit = Path(source).name, Dataset.credit
+        posts = _own(read_table(source, text_column), text_column, label_column, hate_labels)
+        positives = [g for g in (HATE, OFFENSIVE) if g in set(posts["grade"])] or positives
+        posts = assign_splits(posts, protocol)
+    else:
+        raise HatelensError(
+            f"There is no data set '{source}'. Give a file, or one of: {listed(NAMES)}."
+        )
+    positive = positive if positive and positive in positives else positives[0]
+    label = posts["grade"] == HATE if positive == HATE else posts["grade"] != NEITHER
+    posts = posts.assign(label=label.astype(int)).reset_index(drop=True)
+    return Dataset(name, posts, positive, protocol, credit)
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Posts to read, which need no labels."""
+
+    name: str
+    texts: list[str]
+    about: str
+    credit: str = Dataset.credit
+
+
+def load_corpus(
+    source: str | Path, split: str | None = None, text_column: str | None = None, progress: Progress = silent
+) -> Corpus:
+    """A named set's test posts or all of a table's, unless `split` says otherwise."""
+    if Path(source).suffix and split in (None, "all"):
+        texts = texts_of(read_table(source, text_column), text_column)
+        return Corpus(Path(source).name, texts, f"all {len(texts):,} posts")
+    dataset, split = load_dataset(source, text_column=text_column, progress=progress), split or "test"
+    texts = dataset.split(split)["text"].tolist()
+    return Corpus(dataset.name, texts, f"the {len(texts):,} {split} posts", dataset.credit)
+
+
+def is_on_disk(name: str) -> bool:
+    return all(files_on_disk(part) for part in (mix.NEEDS if name == mix.NAME else [name]))
+
+
+def _published(name: str, progress: Progress) -> pd.DataFrame:
+    folder, read = fetch_dataset(name, progress), SOURCES[name].read
+    assert read is not None
+    damage = (OSError, ValueError, KeyError, zipfile.BadZipFile, tarfile.TarError)
+    with blaming(f"The files in {folder} are missing or not as published", *damage):
+        posts = read(folder)
+    return posts[~posts["text"].map(is_blank)].reset_index(drop=True)
+
+
+def _own(
+    table: pd.DataFrame, text: str | None, label: str | None, hate_labels: Sequence[str]
+) -> pd.DataFrame:
+    posts = pd.DataFrame({"text": texts_of(table, text)})
+    if (blank := posts["text"].map(is_blank)).any():
+        raise HatelensError(f"Post {blank.argmax() + 1} has no text. Fill it in, or remove the row.")
+    posts["grade"] = grade(table[need_column(table, label, LABEL_COLUMNS, "label")], hate_labels)
+    for name in ("group", "kind"):
+        if column := find_column(table, [name]):
+            posts[name] = table[column].astype("string").fillna("").str.strip()
+    if column := find_column(table, ["split"]):
+        other = {"training": "train", "dev": "validation", "val": "validation",
+                 "valid": "validation", "testing": "test"}  # fmt: skip
+        posts["split"] = plain_cells(table[column]).replace(other)
+        if unknown := set(posts["split"]) - set(SPLITS):
+            raise HatelensError(f"The split column holds '{listed(unknown)}'. Use {listed(SPLITS)}.")
+    return posts

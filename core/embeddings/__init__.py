@@ -1,0 +1,1 @@
+"""Word embeddings: words and a memory-mapped matrix."""

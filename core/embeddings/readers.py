@@ -1,0 +1,101 @@
+"""word2vec (text or binary) and GloVe files, plain or gzipped, streamed a block at a time."""
+
+import codecs
+import gzip
+import zlib
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+
+from ..errors import HatelensError, blaming
+from ..progress import Progress, silent
+
+Block = tuple[list[str], np.ndarray]
+
+ROWS = 8192
+MAX_DIMENSIONS = 8192
+MAX_LINE = 32 * MAX_DIMENSIONS
+
+
+def read_vectors(path: Path, progress: Progress = silent) -> Iterator[Block]:
+    """Words and their float32 rows, in the file's order. The format is told from the content."""
+    failure = f"Cannot read {path.name} as word2vec or GloVe vectors"
+    with blaming(failure, OSError, EOFError, ValueError, zlib.error), path.open("rb") as raw:
+        file: IO[bytes] = gzip.open(raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw  # type: ignore[assignment]  # noqa: SIM115
+        promised, blocks = _open(file)
+        count = 0
+        for words, rows in blocks:
+            if not (finite := np.isfinite(rows).all(axis=1)).all():
+                raise ValueError(f"the row for '{words[finite.argmin()]}' holds NaN or infinity")
+            count += len(words)
+            progress(f"Converting {path.name}", raw.tell(), path.stat().st_size)
+            yield words, rows
+        if promised not in (None, count) or not count:
+            raise HatelensError(
+                f"{path.name} has {count:,} rows, but its header promises {promised or 0:,}. "
+                "It may have been cut short: get it again."
+            )
+
+
+def _open(file: IO[bytes]) -> tuple[int | None, Iterator[Block]]:
+    lines = (line for line in iter(lambda: file.readline(MAX_LINE), b"") if line.strip())
+    first = next(lines, b"").removeprefix(codecs.BOM_UTF8)
+    fields = first.split()
+    if len(fields) == 2 and all(field.isdigit() for field in fields):
+        count, width = map(int, fields)
+        if not 1 < width <= MAX_DIMENSIONS:
+            raise ValueError(f"it has {width} dimensions, and the range is 2 to {MAX_DIMENSIONS}")
+        start = file.tell()
+        binary = _trailing_numbers(next(lines, b"")) < 2
+        file.seek(start)
+        return count, _binary(file, width) if binary else _text(lines, width)
+    if (width := _trailing_numbers(first)) < 2:
+        what = "a web page" if first.lstrip().startswith(b"<") else "something else"
+        raise ValueError(f"it is {what}, with no word and numbers on its first line")
+    return None, _text(chain([first], lines), width)
+
+
+def _trailing_numbers(line: bytes) -> int:
+    fields = line.split()[1:]
+    for count, field in enumerate(reversed(fields)):
+        try:
+            float(field)
+        except ValueError:
+            return count
+    return len(fields)
+
+
+def _text(lines: Iterator[bytes], width: int) -> Iterator[Block]:
+    while block := list(islice(lines, ROWS)):
+        words, numbers = [], []
+        for line in block:
+            word, _, rest = line.rstrip().replace(b"\t", b" ").partition(b" ")
+            if rest.count(b" ") != width - 1:  # a token with spaces in it, or a faulty row
+                if _trailing_numbers(b"word " + rest) != width:
+                    name = word.decode(errors="replace")[:40]
+                    raise ValueError(f"the row for '{name}' does not have {width} numbers")
+                word, *fields = line.rsplit(None, width)
+                rest = b" ".join(fields)
+            words.append(word.decode(errors="replace"))
+            numbers.append(rest)
+        yield words, np.loadtxt(numbers, np.float32, comments=None, ndmin=2)
+
+
+def _binary(file: IO[bytes], width: int) -> Iterator[Block]:
+    size, rest = 4 * width, b""
+    while block := file.read(ROWS * size):
+        data, at, words, rows = rest + block, 0, [], []
+        while (space := data.find(b" ", at)) >= 0 and space + size < len(data):
+            words.append(data[at:space].lstrip(b"\n").decode(errors="replace"))
+            at = space + 1 + size
+            rows.append(data[space + 1 : at])
+        rest = data[at:]
+        if len(rest) > MAX_LINE:
+            break
+        if words:
+            yield words, np.frombuffer(b"".join(rows), "<f4").reshape(-1, width)
+    if rest.strip():
+        raise ValueError("it ends in the middle of a row, so it was cut short or is another format")

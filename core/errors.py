@@ -1,0 +1,41 @@
+"""The one error type that a user can mend."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class HatelensError(Exception):
+    """A fault in what the user gave or chose. The message names the cause and the cure."""
+
+
+def listed(names: Iterable[object], most: int = 12) -> str:
+    """Names for a message, cut short where there are many."""
+    shown = [str(name)[:60] for name in names]
+    more = f" and {len(shown) - most} more" if len(shown) > most else ""
+    return ", ".join(shown[:most]) + more
+
+
+def choose(options: Mapping[str, T], name: str, what: str) -> T:
+    """Look a name up in any letter case, or say which names there are."""
+    if name.lower() not in options:
+        raise HatelensError(f"There is no {what} '{name}'. Choose from: {listed(options, 20)}.")
+    return options[name.lower()]
+
+
+@contextmanager
+def blaming(what: str, *kinds: type[BaseException]) -> Iterator[None]:
+    """Turn a library's complaint about the user's input into one line that starts with `what`."""
+    try:
+        yield
+    except kinds as error:
+        raise HatelensError(f"{what}: {_reason(error)}") from error
+
+
+def _reason(error: BaseException) -> str:
+    if hasattr(error, "errors"):  # pydantic's own text runs to many lines
+        return "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:3])
+    text = getattr(error, "strerror", None) or str(error) or type(error).__name__
+    return text.strip().splitlines()[0][:300]

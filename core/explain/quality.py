@@ -1,0 +1,65 @@
+"""Are explanations plausible to people, and faithful to the model? (DeYoung et al. 2020)"""
+
+import math
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import average_precision_score
+
+from ..datasets.dataset import Dataset
+from ..models.detector import THRESHOLD, Detector
+from ..models.network import NeuralDetector
+from ..models.predictions import unseen
+from ..progress import Progress, silent
+from ..text import space_tokens
+
+SHARES = (0.01, 0.05, 0.1, 0.2, 0.5)  # of a post's words, as in ERASER
+GRADIENT_STEPS = 20
+
+
+def explanation_quality(
+    detector: Detector, dataset: Dataset, split: str = "test", most: int | None = None, progress: Progress = silent
+) -> pd.DataFrame:
+    """A row each for the model's own contributions, integrated gradients and random scores.
+
+    It reads the posts that have a rationale or, in a set with none, the positive ones. `auprc` is
+    the mean average precision against the tokens that any annotator marked, as HateXplain's
+    authors score it. Over the posts that the model flags, `comprehensiveness` is the fall in
+    p_hate when the top words are removed (higher is better), and `sufficiency` the fall when only
+    they are kept (lower is better).
+    """
+    posts = unseen(detector, dataset, split)
+    marked = "rationale" in posts and posts["rationale"].notna().any()
+    posts = posts[posts["rationale"].notna() if marked else posts["label"] == 1]
+    posts = posts.sample(min(len(posts), most or len(posts)), random_state=0)
+    texts, random = posts["text"].tolist(), np.random.default_rng(0)
+    own = detector.explain(texts, progress)
+    methods = {"model": [e.scores[:, 2] for e in own]}
+    if isinstance(detector, NeuralDetector):
+        progress("Integrating gradients", 0, 1)
+        traced = detector.explain(texts, gradient_steps=GRADIENT_STEPS)
+        methods["integrated gradients"] = [e.scores[:, 2] for e in traced]
+    methods["random"] = [random.random(len(e.spans)) for e in own]
+
+    flagged = [i for i, e in enumerate(own) if e.p_hate >= THRESHOLD]
+    rows = []
+    for name, scores in methods.items():
+        progress("Removing words", len(rows), len(methods))
+        row: dict[str, object] = {"method": name, "posts": len(own), "flagged": len(flagged)}
+        if marked:
+            row["auprc"] = np.mean([
+                average_precision_score(marks > 0, np.bincount(space_tokens(e.text, e.spans), s, len(marks)))
+                for e, s, marks in zip(own, scores, posts["rationale"], strict=True)
+            ])  # fmt: skip
+        for measure, keep in {"comprehensiveness": False, "sufficiency": True}.items() if flagged else ():
+            cut = [_cut(texts[i], own[i].spans, scores[i], share, keep) for i in flagged for share in SHARES]
+            codes, distinct = pd.factorize(np.array(cut, object))
+            after = detector.predict(list(distinct))[codes].mean()
+            row[measure] = np.mean([own[i].p_hate for i in flagged]) - after
+        rows.append(row)
+    return pd.DataFrame(rows)
+
+
+def _cut(text: str, spans: list[tuple[int, int]], scores: np.ndarray, share: float, keep: bool) -> str:
+    top = set(np.argsort(-scores, kind="stable")[: math.ceil(share * len(spans))].tolist())
+    return " ".join(text[start:end] for i, (start, end) in enumerate(spans) if (i in top) == keep)

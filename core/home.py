@@ -1,0 +1,54 @@
+"""Where things are kept, and how they are written so that no half of a file is ever seen."""
+
+import hashlib
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import platformdirs
+
+from .errors import HatelensError, blaming
+
+ROOT = Path(__file__).parent.parent
+ASSETS = ROOT / "assets"
+
+
+def home(*parts: str) -> Path:
+    """A folder under HATELENS_HOME, made if need be."""
+    root = os.environ.get("HATELENS_HOME") or platformdirs.user_data_dir("hatelens")
+    folder = Path(root, *parts).expanduser().absolute()
+    with blaming(f"Cannot make {folder} (set HATELENS_HOME to a folder you can write)", OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def data_home() -> Path:
+    return Path(os.environ.get("HATELENS_DATA") or home("data")).expanduser().absolute()
+
+
+def existing(path: str | Path) -> Path:
+    file = Path(path).expanduser()
+    if not file.is_file():
+        raise HatelensError(f"There is no file {file}. Check the path.")
+    return file
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """A scratch path, for a file or a folder, that becomes `target` only if the block succeeds."""
+    with blaming(f"Cannot write {target}", OSError):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        scratch = Path(tempfile.mkdtemp(prefix=".partial-", dir=target.parent))
+        try:
+            yield scratch / target.name
+            (scratch / target.name).replace(target)
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)

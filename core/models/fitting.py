@@ -1,0 +1,178 @@
+"""One training loop for every network, and calibration."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
+
+from ..datasets.augment import augment
+from ..home import home, replacing
+from ..progress import Progress
+from ..text import Words, space_tokens, split_words
+from .calibration import platt
+from .network import Network, post_logits
+from .recipe import Card
+from .runtime import device
+from .windows import Batch, Windows, combine
+
+RATIONALE_WEIGHT = 1.0
+
+
+@dataclass(frozen=True)
+class Examples:
+    windows: Windows
+    labels: np.ndarray
+    weights: np.ndarray
+    marks: np.ndarray | None = None  # for each word, the share of annotators who marked it
+
+
+@dataclass(frozen=True)
+class Schedule:
+    epochs: int
+    rate: float  # for the encoder, or whatever else is not a Space Model's head
+    budget: int = 1536  # tokens in a batch
+    head_rate: float | None = None  # for anchors, scale and constant
+    anneal: bool = False  # warm up, decay, keep the last epoch; else keep the best and stop early
+    decay: float = 0.0
+
+
+def examples(windows: Windows, posts: pd.DataFrame, marks: np.ndarray | None = None) -> Examples:
+    """Posts weighted so that the two classes count equally."""
+    labels = posts["label"].to_numpy()
+    trust = posts["trust"].to_numpy() if "trust" in posts else np.ones(len(posts))
+    totals = np.bincount(labels, trust, 2).clip(min=1e-9)
+    return Examples(windows, labels, trust * trust.sum() / (2 * totals[labels]), marks)
+
+
+def read_examples(network: Network, posts: pd.DataFrame) -> Examples:
+    words = [split_words(text) for text in posts["text"]]
+    marks = None
+    if "rationale" in posts:
+        marks = np.concatenate([*map(word_marks, words, posts["rationale"])])
+    return examples(network.read(words), posts, marks)
+
+
+def word_marks(words: Words, rationale: object) -> np.ndarray:
+    """A rationale over space-separated tokens, as one over words."""
+    if not isinstance(rationale, np.ndarray):
+        return np.zeros(len(words.spans))
+    return rationale.take(space_tokens(words.text, words.spans), mode="clip")
+
+
+def epochs_of(network: Network, posts: pd.DataFrame, seed: int) -> Callable[[int], Examples]:
+    """Each epoch's examples. Posts with a `share` are drawn and augmented afresh each time."""
+    if "share" not in posts:
+        fixed = read_examples(network, posts)
+        return lambda epoch: fixed
+
+    def draw(epoch: int) -> Examples:
+        chance = np.random.default_rng([seed, epoch]).random(len(posts))
+        drawn = posts.loc[posts.index.repeat((posts["share"] + chance).astype(int))]
+        return read_examples(network, drawn.assign(text=augment(drawn, 1000 * seed + epoch)))
+
+    return draw
+
+
+def fit(
+    network: Network,
+    card: Card,
+    training: Callable[[int], Examples],
+    validation: Examples,
+    schedule: Schedule,
+    progress: Progress,
+) -> float:
+    """Train and calibrate in place, and give the validation loss. A stopped run resumes."""
+    network.to(device()).eval()
+    trained = {name: p for name, p in network.named_parameters() if p.requires_grad}
+    rates = [schedule.rate, schedule.head_rate or schedule.rate]
+    groups = [[p for name, p in trained.items() if ("." in name) == body] for body in (True, False)]
+    optimiser = torch.optim.AdamW(
+        [{"params": groups[0], "weight_decay": schedule.decay}, {"params": groups[1]}],
+        weight_decay=0.0,
+        fused=True,
+    )
+    checkpoint = _checkpoint(card, schedule)
+    state: dict = {"losses": []}
+    if checkpoint.exists():
+        state = torch.load(checkpoint, weights_only=True)
+        network.load_state_dict(state["last"], strict=False)
+        optimiser.load_state_dict(state["optimiser"])
+
+    losses: list[float] = state["losses"]
+    while len(losses) < schedule.epochs and (schedule.anneal or not _stalled(losses)):
+        epoch, seen = len(losses), 0
+        data, random = training(epoch), np.random.default_rng([card.recipe.seed, epoch])
+        torch.manual_seed(int(random.integers(2**31)))
+        # Batches of short posts hold more of them; one divisor for all keeps posts equal.
+        usual = min(len(data.labels), schedule.budget * len(data.labels) / len(data.windows.ids))
+        network.train()
+        for batch in data.windows.batches(schedule.budget, random):
+            seen += len(batch.rows)
+            done = epoch + seen / len(data.windows.post)
+            factor = _annealing(done / schedule.epochs) if schedule.anneal else 1.0
+            for group, rate in zip(optimiser.param_groups, rates, strict=True):
+                group["lr"] = rate * factor
+            wrong, misplaced = _losses(network, batch, data)
+            ((wrong.sum() + RATIONALE_WEIGHT * misplaced) / usual + network.penalty()).backward()
+            torch.nn.utils.clip_grad_norm_(trained.values(), 1.0, foreach=True)
+            optimiser.step()
+            optimiser.zero_grad()
+            progress("Training", done, schedule.epochs, loss=wrong.mean().item())
+
+        losses.append(_validation_loss(network.eval(), validation))
+        progress("Training", epoch + 1, schedule.epochs, validation_loss=losses[-1])
+        state["last"] = {name: p.detach().clone() for name, p in trained.items()}
+        if schedule.anneal or losses[-1] == min(losses):
+            state["best"], state["loss"] = state["last"], losses[-1]
+        with replacing(checkpoint) as scratch:
+            torch.save(state | {"optimiser": optimiser.state_dict()}, scratch)
+
+    network.load_state_dict(state["best"], strict=False)
+    calibrate(network.eval(), validation)
+    checkpoint.unlink(missing_ok=True)
+    return state["loss"]
+
+
+def calibrate(network: Network, validation: Examples, keep_verdicts: bool = False) -> None:
+    """Platt scaling through `scale` and `constant` alone, so contributions still add up."""
+    a, b = platt(post_logits(network, validation.windows), validation.labels, keep_verdicts)
+    network.scale.data *= a
+    network.constant.data = a * network.constant.data + b
+
+
+def _losses(network: Network, batch: Batch, data: Examples) -> tuple[Tensor, Tensor | float]:
+    """Each post's cross-entropy, and that between softmax(token scores) and the rationales."""
+    score, tokens = network.score(batch)
+    owners = data.windows.post[batch.rows]
+    logits, posts = combine(network.scale * score + network.constant, owners)[0], np.unique(owners)
+    labels, weights = (logits.new_tensor(column[posts]) for column in (data.labels, data.weights))
+    wrong = cross_entropy(logits, labels, weights, reduction="none")
+    if tokens is None or data.marks is None:
+        return wrong, 0.0
+    marks = tokens.new_tensor(data.marks[batch.word]) * batch.content
+    marks = marks / marks.sum(1, keepdim=True).clamp(min=1e-9)
+    return wrong, -(marks * tokens.masked_fill(~batch.content, -1e4).log_softmax(1)).sum()
+
+
+def _validation_loss(network: Network, data: Examples) -> float:
+    margins = post_logits(network, data.windows) * (2 * data.labels - 1)
+    return float(np.average(np.logaddexp(0, -margins), weights=data.weights))
+
+
+def _annealing(done: float, warm_up: float = 0.06) -> float:
+    return max(0.02, min(done / warm_up, (1 - done) / (1 - warm_up)))
+
+
+def _stalled(losses: list[float], patience: int = 2) -> bool:
+    return bool(losses) and len(losses) - 1 - int(np.argmin(losses)) >= patience
+
+
+def _checkpoint(card: Card, schedule: Schedule) -> Path:
+    key = hashlib.sha256(f"{card.model_dump_json()} {schedule}".encode()).hexdigest()
+    return home("cache", "checkpoints") / f"{key[:32]}.pt"

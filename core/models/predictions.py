@@ -1,0 +1,137 @@
+"""A detector's verdicts as tables, and how good they are."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..datasets.dataset import Dataset, load_dataset
+from ..datasets.tables import TEXT_COLUMNS, find_column, texts_of
+from ..errors import HatelensError
+from ..progress import Progress, silent
+from ..text import fingerprint, is_blank
+from .detector import THRESHOLD, Detector, verdicts
+
+
+def classify(
+    detector: Detector,
+    posts: str | Sequence[str] | pd.DataFrame,
+    *,
+    text_column: str | None = None,
+    explain: bool = False,
+    progress: Progress = silent,
+) -> pd.DataFrame:
+    """The input's columns, then `text`, `prediction` and `p_hate`; with `explain`, `words` too.
+
+    A table's row with no text stays, with no verdict. Its columns are never overwritten: one
+    whose name is needed gets the suffix `_input`.
+    """
+    if isinstance(posts, pd.DataFrame):
+        table = posts.reset_index(drop=True)
+    else:
+        table = pd.DataFrame({"text": [posts] if isinstance(posts, str) else list(posts)})
+    texts = pd.Series(texts_of(table, text_column), dtype=object)
+    filled = texts[[not is_blank(text) for text in texts]]
+    if filled.empty or (len(filled) < len(texts) and not isinstance(posts, pd.DataFrame)):
+        raise HatelensError("The text is empty. Type a post to classify.")
+    added: dict[str, Any] = {}
+    if explain:
+        explanations = detector.explain(filled.tolist(), progress)
+        p_hate = np.array([e.p_hate for e in explanations])
+        added = {"constant": [e.constant for e in explanations], "words": [e.records() for e in explanations]}
+    else:
+        p_hate = detector.predict(filled.tolist(), progress)
+    results = pd.DataFrame({"prediction": verdicts(p_hate), "p_hate": p_hate, **added}, filled.index)
+    results = results.reindex(texts.index)
+    if find_column(table, [text_column] if text_column else TEXT_COLUMNS) != "text":
+        results.insert(0, "text", texts)
+    for name in results.columns.intersection(table.columns):
+        free = next(n for i in range(1, table.shape[1] + 2) if (n := name + "_input" * i) not in table)
+        table = table.rename(columns={name: free})
+    return pd.concat([table, results], axis=1)
+
+
+def dataset_for(detector: Detector, source: str, **options: Any) -> Dataset:
+    """The data set with the positive class that the model learned, and its splits if it is the same."""
+    card = detector.card
+    same = card.dataset == source.lower() or source.endswith(card.dataset or "\0")
+    return load_dataset(source, card.positive, card.protocol if same else "publisher", **options)
+
+
+def predict(
+    detector: Detector, dataset: Dataset, split: str = "test", progress: Progress = silent
+) -> pd.DataFrame:
+    """The predictions table: `post`, `label` (the truth), `p_hate`, `group`, `variant`, `run`.
+
+    Posts that the model learned from are left out of a test.
+    """
+    posts = unseen(detector, dataset, split)
+    table = pd.DataFrame({"post": posts["text"], "label": posts["label"]})
+    table["p_hate"] = detector.predict(posts["text"].tolist(), progress)
+    table = table.assign(group=posts.get("group", ""), variant=detector.card.name, run=0)
+    return table.assign(kind=posts["kind"]) if "kind" in posts else table
+
+
+def unseen(detector: Detector, dataset: Dataset, split: str) -> pd.DataFrame:
+    posts = dataset.split(split)
+    if split.lower() in ("test", "all"):
+        posts = posts[[fingerprint(text) not in detector.card.seen for text in posts["text"]]]
+    if posts.empty:
+        raise HatelensError(f"{detector.card.name} learned from all these posts. Test it on others.")
+    return posts.reset_index(drop=True)
+
+
+def confusion(predictions: pd.DataFrame, threshold: float = THRESHOLD) -> np.ndarray:
+    """Counts: a row for each true class and a column for each verdict, non-hate first."""
+    cells = 2 * predictions["label"] + (predictions["p_hate"] >= threshold)
+    return np.bincount(cells, minlength=4).reshape(2, 2)
+
+
+def scores(predictions: pd.DataFrame) -> dict[str, float]:
+    counts = confusion(predictions)
+    right, true, said = counts.diagonal(), counts.sum(axis=1), counts.sum(axis=0)
+    present = true + said > 0
+    bins = predictions.groupby((predictions["p_hate"] * 10).astype(int).clip(upper=9))
+    gaps = (bins["p_hate"].sum() - bins["label"].sum()).abs()
+    return {
+        "accuracy": float(right.sum() / counts.sum()),
+        "macro_precision": float((right / said.clip(min=1))[present].mean()),
+        "macro_recall": float((right / true.clip(min=1))[present].mean()),
+        "macro_f1": float((2 * right / (true + said).clip(min=1))[present].mean()),
+        "calibration_error": float(gaps.sum() / counts.sum()),  # ECE, in ten bins
+    }
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    predictions: pd.DataFrame
+    summary: dict[str, Any]
+
+    def by_kind(self) -> pd.DataFrame:
+        """Accuracy for each type of case, in a test suite such as HateCheck."""
+        table = self.predictions
+        right = (table["p_hate"] >= THRESHOLD) == table["label"]
+        return right.groupby(table["kind"]).agg(n="size", accuracy="mean").reset_index()
+
+    def worst(self, count: int = 20) -> pd.DataFrame:
+        """The mistakes that the model was surest of."""
+        table = self.predictions
+        wrong = table[(table["p_hate"] >= THRESHOLD) != table["label"]]
+        return wrong.loc[(wrong["p_hate"] - wrong["label"]).abs().nlargest(count).index]
+
+
+def evaluate(
+    detector: Detector, dataset: Dataset, split: str = "test", progress: Progress = silent
+) -> Evaluation:
+    predictions = predict(detector, dataset, split, progress)
+    card, notes = detector.card, []
+    left_out = len(dataset.split(split)) - len(predictions)
+    if dataset.positive != card.positive:
+        notes.append(f"The model learned '{card.positive}', but these posts are labelled for '{dataset.positive}'.")
+    if left_out:
+        notes.append(f"{left_out:,} posts that the model learned from are left out.")
+    about = {"model": card.name, "dataset": dataset.name, "split": split, "positive": dataset.positive}
+    counts = {"n": len(predictions), "confusion": confusion(predictions).tolist()}
+    return Evaluation(predictions, scores(predictions) | about | counts | {"notes": notes})

@@ -1,0 +1,99 @@
+"""What to train (a recipe), and what was trained (a card)."""
+
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+
+from ..bias.methods import K, STRENGTH
+from ..bias.wordlists import WordList
+from ..download import MINILM
+from ..errors import choose
+from ..files import read_settings
+from ..home import ASSETS
+from .kinds import KINDS
+
+FORMAT = 1
+
+Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+
+
+class Anchors(BaseModel):
+    """The words that span each class's space."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    hate: list[Word] = Field(min_length=2, max_length=100)
+    non_hate: list[Word] = Field(min_length=2, max_length=100)
+
+    @property
+    def words(self) -> list[str]:
+        return self.hate + self.non_hate
+
+    @model_validator(mode="after")
+    def _distinct(self) -> "Anchors":
+        lower = [word.lower() for word in self.words]
+        if twice := {word for word in lower if lower.count(word) > 1}:
+            raise ValueError(f"an anchor stands twice: {', '.join(sorted(twice))}")
+        return self
+
+
+def load_anchors(source: str) -> Anchors:
+    """`fahim`, `hatelens`, or a TOML file of the same form."""
+    shipped = {path.stem: path for path in (ASSETS / "anchors").glob("*.toml")}
+    return read_settings(source if "." in source else choose(shipped, source, "anchors"), Anchors)
+
+
+class Recipe(BaseModel):
+    """Everything that decides a model but its data. None leaves the choice to the kind."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    kind: str
+    seed: int = Field(0, ge=0, lt=2**31)
+    epochs: int | None = Field(None, ge=1, le=1000)
+    # The GRU
+    embedding: str = "builtin"
+    bias: str = "gender"
+    debias: str = "none"
+    k: int = K
+    strength: float = STRENGTH
+    units: int = Field(200, ge=1, le=2048)
+    # Models on an encoder
+    encoder: str = MINILM
+    anchors: Anchors | None = None
+    frozen: bool = False  # for `space`; the paper's models are always frozen
+    inter: float | None = Field(None, ge=0)  # λ1 of Semi-SSM
+    intra: float | None = Field(None, ge=0)  # λ2
+    layer: int = -1
+    anchor_style: str = "word"
+
+
+class Card(BaseModel):
+    """A model's record, stored with its weights."""
+
+    format: int = FORMAT
+    name: str
+    recipe: Recipe
+    pin: str = ""  # the encoder's revision, or the embedding's checksum
+    word_list: WordList | None = None  # as it stood when the GRU's embedding was debiased
+    positive: str = "hate"
+    dataset: str = ""
+    protocol: str = "publisher"
+    data_checksum: str = ""
+    seen: frozenset[int] = Field(frozenset(), exclude=True, repr=False)  # training posts' fingerprints
+
+    @property
+    def basis(self) -> str:
+        """What the model reads posts through, in a few words."""
+        recipe, options = self.recipe, KINDS[self.recipe.kind].options if self.recipe.kind in KINDS else ("encoder",)
+        if "embedding" in options:
+            return recipe.embedding + ("" if recipe.debias == "none" else f", {recipe.debias} {recipe.bias} debiasing")
+        return recipe.encoder.split("/")[-1] if "encoder" in options else "character n-grams"
+
+    def with_recipe(self, **changes: Any) -> "Card":
+        return self.model_copy(update={"recipe": self.recipe.model_copy(update=changes)})
+
+
+Weights = dict[str, np.ndarray]
+Trained = tuple[Card, Weights]

@@ -1,0 +1,90 @@
+"""The Space Model (Fahim, Shahriar and Amin): tokens are scored by their cosines to anchor words."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import cosine_similarity, normalize
+
+from ..text import split_words
+from .encoder import Encoder, EncoderNetwork
+from .encodings import token_mean
+from .network import BUDGET
+from .recipe import Recipe
+from .windows import Batch, Windows
+
+TEMPERATURE = 10.0
+# How an anchor is embedded: with no special tokens, between them, or with them in its mean too.
+ANCHOR_STYLES = ("alone", "word", "sentence")
+
+
+class SpaceNetwork(EncoderNetwork):
+    """A token's score s is its mean cosine to the hate anchors less that to the non-hate ones.
+
+    The paper pools by the mean. Ours is log(mean(exp(s))), which one hateful word can lift.
+    """
+
+    def __init__(self, encoder: Encoder, recipe: Recipe) -> None:
+        super().__init__(encoder)
+        assert recipe.anchors is not None
+        self.recipe = recipe
+        self.sizes = [len(recipe.anchors.hate), len(recipe.anchors.non_hate)]
+        self.anchors = nn.Parameter(embed_anchors(encoder, recipe)[recipe.layer])  # (anchors, d)
+
+    def score(self, batch: Batch, inputs: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        s = self.encoder.vectors(batch, inputs, self.recipe.layer) @ self._direction()
+        return self._pool(s, batch.content)[0], s
+
+    def attribute(self, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
+        vectors = self.encoder.vectors(batch, layer=self.recipe.layer)  # (windows, length, d)
+        score, shares = self._pool(vectors @ self._direction(), batch.content)
+        cosines = vectors @ normalize(self.anchors, dim=-1).T  # (windows, length, anchors)
+        return self.scale * score + self.constant, self.scale * shares, cosines
+
+    def penalty(self) -> Tensor | float:
+        """λ1·Σ 1/(1 − cos(μk, μl)) + λ2·Σ 1/Var(Sk): spaces apart, and each one spread out."""
+        if not (self.recipe.inter or self.recipe.intra):
+            return 0.0
+        hate, non_hate = spaces = normalize(self.anchors, dim=-1).split(self.sizes)
+        inter = 2 / (1 - cosine_similarity(hate.mean(0), non_hate.mean(0), dim=0)).clamp(min=1e-6)
+        intra = sum(1 / space.var(0, correction=0).sum().clamp(min=1e-6) for space in spaces)
+        return (self.recipe.inter or 0) * inter + (self.recipe.intra or 0) * intra
+
+    def _direction(self) -> Tensor:
+        return direction(self.anchors, self.sizes[0])
+
+    def _pool(self, s: Tensor, content: Tensor) -> tuple[Tensor, Tensor]:
+        n = content.sum(1, keepdim=True).clamp(min=1)
+        if self.recipe.kind != "space":
+            return (s * content / n).sum(1), s * content / n
+        # With e = exp(s) − 1 and x = mean(e), the score is log(1 + x), and each token's part of it
+        # is its part of x. Doubles, because 1 + x can be as small as exp(−20).
+        e = s.double().expm1() * content / n
+        x = e.sum(1, keepdim=True)
+        ratio = torch.where(x.abs() > 1e-12, x.log1p() / x, 1.0)
+        return x.log1p()[:, 0].float(), (e * ratio).float()
+
+
+def direction(anchors: Tensor, hate_count: int) -> Tensor:
+    """The vector whose product with a unit token vector is that token's score."""
+    units = normalize(anchors, dim=-1)
+    return TEMPERATURE * (units[..., :hate_count, :].mean(-2) - units[..., hate_count:, :].mean(-2))
+
+
+@torch.no_grad()
+def embed_anchors(encoder: Encoder, recipe: Recipe) -> Tensor:
+    """(layers, anchors, d): each anchor's unit vector at every layer."""
+    assert recipe.anchors is not None
+    style = recipe.anchor_style
+    windows = encoder.read([split_words(w) for w in recipe.anchors.words], special=style != "alone")
+    return normalize(layer_means(encoder, windows, with_special=style == "sentence"), dim=-1)
+
+
+@torch.no_grad()
+def layer_means(encoder: Encoder, windows: Windows, with_special: bool = False) -> Tensor:
+    """(layers, windows, d): the mean of each window's unit token vectors."""
+    rows, means = [], []
+    for batch in windows.batches(BUDGET):
+        states = encoder(batch, output_hidden_states=True)["hidden_states"]
+        chosen = batch.mask if with_special else batch.content
+        means.append(torch.stack([token_mean(normalize(s.float(), dim=-1), chosen) for s in states]))
+        rows += batch.rows.tolist()
+    return torch.cat(means, dim=1)[:, torch.tensor(rows).argsort()]

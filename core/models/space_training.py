@@ -1,0 +1,100 @@
+"""How each kind of Space Model is fitted, and opened again."""
+
+from itertools import product
+
+import pandas as pd
+from sklearn.metrics import f1_score
+
+from ..progress import Progress
+from ..text import split_words
+from .encoder import Encoder
+from .encodings import encode, mean_examples
+from .fitting import Schedule, calibrate, epochs_of, examples, fit, read_examples
+from .network import NeuralDetector
+from .recipe import Anchors, Card, Trained, Weights, load_anchors
+from .runtime import cast_for_inference
+from .space import ANCHOR_STYLES, SpaceNetwork, direction, embed_anchors, layer_means
+
+PENALTIES = (0.001, 0.1)  # tried for λ1 and λ2, which the paper does not give
+
+
+def train_ssm(card: Card, train: pd.DataFrame, validation: pd.DataFrame, progress: Progress) -> Trained:
+    """Nothing is learned. Validation data picks the layer, the anchor style and the scale."""
+    card, encoder = _start(card, "fahim")
+    assert card.recipe.anchors is not None
+    progress("Choosing a layer", 0, 1)
+    posts = validation.sample(min(len(validation), 1000), random_state=0)
+    windows = encoder.read([split_words(text) for text in posts["text"]])
+    means, labels = layer_means(encoder, windows), posts["label"].to_numpy()[windows.post]
+    merit = {}
+    for style in ANCHOR_STYLES:
+        anchors = embed_anchors(encoder, card.with_recipe(anchor_style=style).recipe)
+        scores = (means @ direction(anchors, len(card.recipe.anchors.hate))[..., None])[..., 0]
+        for layer, row in enumerate(scores.cpu().numpy()):
+            merit[style, layer] = f1_score(labels, row >= 0, average="macro")
+    style, layer = max(merit, key=lambda choice: merit[choice])
+    card = card.with_recipe(anchor_style=style, layer=layer)
+    network = SpaceNetwork(encoder, card.recipe)
+    calibrate(network, examples(windows, posts), keep_verdicts=True)
+    return card, network.weights()
+
+
+def train_semi_ssm(
+    card: Card, train: pd.DataFrame, validation: pd.DataFrame, progress: Progress
+) -> Trained:
+    """Only the anchors learn. Validation data picks λ1 and λ2 unless the recipe gives them."""
+    card, encoder = _start(card, "fahim")
+    training, checking = (mean_examples(encoder, posts, progress) for posts in (train, validation))
+    schedule = Schedule(card.recipe.epochs or 20, 0.02, budget=256, anneal=True)
+    grid = [PENALTIES if given is None else [given] for given in (card.recipe.inter, card.recipe.intra)]
+    tried = []
+    for inter, intra in product(*grid):
+        trial = card.with_recipe(inter=inter, intra=intra)
+        network = SpaceNetwork(encoder, trial.recipe)
+        loss = fit(network, trial, lambda epoch: training, checking, schedule, progress)
+        tried.append((loss, trial, network.weights()))
+    return min(tried, key=lambda trial: trial[0])[1:]
+
+
+def train_space(card: Card, train: pd.DataFrame, validation: pd.DataFrame, progress: Progress) -> Trained:
+    """Our pooling, over a fine-tuned encoder or (with `frozen`) over cached vectors."""
+    card, encoder = _start(card, "fahim" if card.positive == "offensive" else "hatelens")
+    recipe, network = card.recipe, SpaceNetwork(encoder, card.recipe)
+    if recipe.frozen:
+        training, checking = (
+            examples(encode(encoder, posts["text"].tolist(), progress=progress), posts)
+            for posts in (train, validation)
+        )
+        schedule = Schedule(recipe.epochs or 6, 0.01, anneal=True)
+        fit(network, card, lambda epoch: training, checking, schedule, progress)
+    else:
+        encoder.unfreeze()
+        rate = 2e-4 * (384 / encoder.width) ** 2  # wider encoders need smaller steps
+        schedule = Schedule(recipe.epochs or 4, min(rate, 1e-3), 1536, 2e-3, anneal=True, decay=0.05)
+        epochs = epochs_of(network, train, recipe.seed)
+        fit(network, card, epochs, read_examples(network, validation), schedule, progress)
+    return card, network.weights()
+
+
+def restore(card: Card, weights: Weights) -> NeuralDetector:
+    network = SpaceNetwork(Encoder(card.recipe.encoder, card.pin), card.recipe)
+    if card.recipe.kind == "space" and not card.recipe.frozen:
+        network.encoder.unfreeze()
+    network.load_weights(weights)
+    cast_for_inference(network.encoder)
+    return NeuralDetector(card, network)
+
+
+def with_anchors(detector: NeuralDetector, anchors: Anchors) -> NeuralDetector:
+    """An SSM on other anchors, at once. It shares the encoder and keeps the layer and scale."""
+    assert isinstance(detector.network, SpaceNetwork)
+    card = detector.card.with_recipe(anchors=anchors)
+    network = SpaceNetwork(detector.network.encoder, card.recipe)
+    network.scale.data.copy_(detector.network.scale)
+    return NeuralDetector(card, network)
+
+
+def _start(card: Card, usual_anchors: str) -> tuple[Card, Encoder]:
+    encoder = Encoder(card.recipe.encoder)
+    card = card.with_recipe(anchors=card.recipe.anchors or load_anchors(usual_anchors))
+    return card.model_copy(update={"pin": encoder.revision}), encoder

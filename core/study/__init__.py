@@ -1,0 +1,1 @@
+"""Grids of models, trained and tested from one file."""
