@@ -20,7 +20,9 @@ def read_text(path: str | Path) -> str:
         content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
     )
     # In this order, not by the library's taste: bytes that are valid UTF-8 are UTF-8.
-    match = min(found, key=lambda m: (not m.bom, "utf_8" not in m.could_be_from_charset), default=None)
+    match = min(
+        found, key=lambda m: (not m.bom, "utf_8" not in m.could_be_from_charset), default=None
+    )
     if match is None or "\0" in str(match):
         raise HatelensError(f"{Path(path).name} is not text. Save it as UTF-8.")
     return str(match).removeprefix("\ufeff")

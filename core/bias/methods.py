@@ -47,7 +47,9 @@ def hard(task: Task) -> Transform:
     roles, basis = set(task.words.role_words), task.basis.astype(np.float32)
 
     def transform(words: Sequence[str], vectors: np.ndarray) -> np.ndarray:
-        neutral = np.array([w in roles if task.paper else w.lower() not in spared for w in words], bool)
+        neutral = np.array(
+            [w in roles if task.paper else w.lower() not in spared for w in words], bool
+        )
         vectors = vectors - (vectors @ basis.T * neutral[:, None]) @ basis
         for i, word in enumerate(words):
             if word in equalised:
@@ -122,13 +124,18 @@ def debias(
     protocol: str = "default",
 ) -> Embedding:
     """A view of the embedding through a fitted transform. No copy of the matrix is made."""
-    fit, paper = choose(METHODS, method, "debiasing method"), choose(PROTOCOLS, protocol, "protocol")
+    fit, paper = (
+        choose(METHODS, method, "debiasing method"),
+        choose(PROTOCOLS, protocol, "protocol"),
+    )
     words = load_word_list(bias)
     if not 0 <= strength < np.inf:
         raise HatelensError(f"The strength λ is {strength}. Give 0 or more.")
     if fit is None:
         return embedding
     if embedding.transforms and fit is soft:  # the stored C describes the original vectors
-        raise HatelensError("Soft debiasing must come first. Or save this embedding and load the file.")
+        raise HatelensError(
+            "Soft debiasing must come first. Or save this embedding and load the file."
+        )
     task = Task(embedding, words, bias_subspace(embedding, words, k, paper), strength, paper)
     return replace(embedding, transforms=(*embedding.transforms, fit(task)))

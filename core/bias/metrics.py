@@ -50,7 +50,9 @@ def mac(probe: Probe) -> float:
 def ba(probe: Probe) -> float:
     """The mean of cos(Ti − An, Tj − Am) over roles, then over pairs of groups: Sun's formula."""
     pairs = combinations(probe.groups(), 2)
-    return float(np.mean([(unit(ti - an) @ unit(tj - am).T).mean() for (ti, an), (tj, am) in pairs]))
+    return float(
+        np.mean([(unit(ti - an) @ unit(tj - am).T).mean() for (ti, an), (tj, am) in pairs])
+    )
 
 
 def ba_contrast(probe: Probe) -> float:
@@ -67,7 +69,10 @@ def rnsa(probe: Probe) -> float | None:
         return None
     last = [*(members[-1] for members in words.defining_sets), list(words.roles)[-1]]
     targets = probe.vectors(words.rnsa_targets or last, "RNSA targets")
-    lists = [probe.embedding.lookup(side, probe.paper)[1] for side in (hu_and_liu() if probe.paper else vader())]
+    lists = [
+        probe.embedding.lookup(side, probe.paper)[1]
+        for side in (hu_and_liu() if probe.paper else vader())
+    ]
     if not all(map(len, lists)):  # the sentiment words are English, and the embedding may not be
         return None
     return float((targets @ lists[0].T).mean() - (targets @ lists[1].T).mean())

@@ -7,7 +7,9 @@ from .subspace import bias_subspace
 from .wordlists import WordList
 
 
-def word_movement(before: Embedding, after: Embedding, words: WordList, exact: bool = False) -> pd.DataFrame:
+def word_movement(
+    before: Embedding, after: Embedding, words: WordList, exact: bool = False
+) -> pd.DataFrame:
     """Each identity and role word's cosine to the first bias direction, and the group it is for.
 
     Each embedding is measured on its own direction, since a linear map moves that too. Hard

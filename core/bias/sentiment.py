@@ -26,7 +26,9 @@ def hu_and_liu() -> Lexicon:
         if (folder / name).exists():
             text = (folder / name).read_text("latin-1")
         else:
-            text = zipfile.Path(folder / "opinion_lexicon.zip", f"opinion_lexicon/{name}").read_text("utf-8")
+            text = zipfile.Path(
+                folder / "opinion_lexicon.zip", f"opinion_lexicon/{name}"
+            ).read_text("utf-8")
         return [line.strip() for line in text.splitlines() if line.strip() and line[0] != ";"]
 
     return read("positive-words.txt"), read("negative-words.txt")

@@ -24,7 +24,8 @@ def classify(
     """Say whether each post is hate."""
     import pandas as pd
 
-    from .. import classify as run, load_detector
+    from .. import classify as run
+    from .. import load_detector
     from ..datasets.tables import check_writable, read_table, write_table
 
     if bool(texts) == bool(source):
@@ -33,7 +34,9 @@ def classify(
     check_writable(out)
     posts = read_table(source, text_column) if source else texts
     with progress_bar() as progress:
-        table = run(load_detector(model), posts, text_column=text_column, explain=explain, progress=progress)
+        table = run(
+            load_detector(model), posts, text_column=text_column, explain=explain, progress=progress
+        )
     if blank := table["p_hate"].isna().sum():
         say(f"Rows with no text, kept with no verdict: {blank:,}")
     if out:
@@ -64,7 +67,8 @@ def evaluate(
     """Score a model on a data set's test split."""
     import pandas as pd
 
-    from .. import evaluate as run, load_detector
+    from .. import evaluate as run
+    from .. import load_detector
     from ..models.predictions import dataset_for
 
     detector, tables = load_detector(model), {}
@@ -79,7 +83,9 @@ def evaluate(
 
             tables["explanations"] = explanation_quality(detector, data, split, progress=progress)
     if as_json:
-        return show_json(result.summary | {name: t.to_dict("records") for name, t in tables.items()})
+        return show_json(
+            result.summary | {name: t.to_dict("records") for name, t in tables.items()}
+        )
     show_table(pd.DataFrame([result.summary]).drop(columns=["notes", "confusion"]))
     for table in tables.values():
         print()
@@ -91,7 +97,9 @@ def evaluate(
 def lexicon(
     dataset: Dataset,
     model: Model = "space",
-    split: Annotated[str | None, Option(help="By default: test for a named set, all for a file.")] = None,
+    split: Annotated[
+        str | None, Option(help="By default: test for a named set, all for a file.")
+    ] = None,
     min_count: Annotated[int, Option(help="Leave out rarer words.")] = 1,
     text_column: TextColumn = None,
     as_json: Json = False,

@@ -25,7 +25,8 @@ def bias(
     as_json: Json = False,
 ) -> None:
     """Measure an embedding's bias, as it is or debiased."""
-    from .. import debias as apply, load_embedding, measure_bias
+    from .. import debias as apply
+    from .. import load_embedding, measure_bias
     from ..bias.metrics import METRICS, missing_words
 
     with progress_bar() as progress:
@@ -34,7 +35,9 @@ def bias(
     if as_json:
         return show_json({**table["value"], "missing": missing})
     meanings = [metric.meaning for metric in METRICS.values()]
-    show_table(table.assign(fair=table["fair"].astype(int), meaning=meanings).reset_index(names="metric"))
+    show_table(
+        table.assign(fair=table["fair"].astype(int), meaning=meanings).reset_index(names="metric")
+    )
     if missing:
         say(f"Not in the embedding, so skipped: {', '.join(missing)}")
 
@@ -49,7 +52,8 @@ def debias(
     protocol: Protocol = "default",
 ) -> None:
     """Write a debiased embedding to a file."""
-    from .. import debias as apply, load_embedding
+    from .. import debias as apply
+    from .. import load_embedding
 
     refuse_same(out, embedding)
     with progress_bar() as progress:

@@ -29,7 +29,11 @@ def show_table(table: "pd.DataFrame", as_json: bool = False) -> None:
     cells = table.astype(object).where(table.notna(), "").map(_cell)
     align = ["right" if kind.kind in "if" else "left" for kind in table.dtypes]
     headers = [_cell(name) for name in table.columns]
-    print(tabulate(cells.to_numpy(), headers, disable_numparse=True, colalign=align if len(table) else None))
+    print(
+        tabulate(
+            cells.to_numpy(), headers, disable_numparse=True, colalign=align if len(table) else None
+        )
+    )
 
 
 def _cell(value: object) -> str:
@@ -45,7 +49,9 @@ def say(message: str) -> None:
 
 def refuse_same(out: Path | None, source: str | Path | None) -> None:
     if out and source and out.exists() and Path(source).exists() and out.samefile(source):
-        raise HatelensError(f"--out is the input file, {out}. Choose another, so that nothing is lost.")
+        raise HatelensError(
+            f"--out is the input file, {out}. Choose another, so that nothing is lost."
+        )
 
 
 @contextmanager
@@ -57,7 +63,9 @@ def progress_bar() -> Iterator[Progress]:
     console = Console(stderr=True)
     columns = [rich.TextColumn("{task.description}", markup=False), rich.BarColumn(),
                rich.TaskProgressColumn(), rich.TimeRemainingColumn()]  # fmt: skip
-    with rich.Progress(*columns, console=console, transient=True, disable=not console.is_interactive) as bar:
+    with rich.Progress(
+        *columns, console=console, transient=True, disable=not console.is_interactive
+    ) as bar:
         task = bar.add_task("", visible=False)
 
         def report(stage: str, done: float, total: float, **figures: float) -> None:

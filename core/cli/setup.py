@@ -17,7 +17,9 @@ LOOPBACK = ("127.0.0.1", "localhost", "::1")
 def app(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=1, max=65535)] = 8501,
-    shared: Annotated[bool, typer.Option("--shared", help="For visitors: no paths, downloads or training.")] = False,
+    shared: Annotated[
+        bool, typer.Option("--shared", help="For visitors: no paths, downloads or training.")
+    ] = False,
 ) -> None:
     """Open the dashboard."""
     import webbrowser
@@ -34,7 +36,9 @@ def app(
     raise typer.Exit(subprocess.call(command, env=os.environ | settings))
 
 
-def fetch(names: Annotated[list[str], typer.Argument(help="Embeddings, data sets, models or encoders.")]) -> None:
+def fetch(
+    names: Annotated[list[str], typer.Argument(help="Embeddings, data sets, models or encoders.")],
+) -> None:
     """Download ahead of time, for a room with no network."""
     from ..datasets import mix
     from ..datasets.catalogue import SOURCES, fetch_dataset

@@ -1,13 +1,21 @@
 """Commands that train."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from ..errors import choose
-from .options import Dataset, HateLabel, Json, LabelColumn, Overwrite, Positive, Protocol, TextColumn
+from .options import (
+    Dataset,
+    HateLabel,
+    Json,
+    LabelColumn,
+    Overwrite,
+    Positive,
+    Protocol,
+    TextColumn,
+)
 from .output import progress_bar, say, show_json, show_table
 
 
@@ -21,7 +29,9 @@ def train(
     k: Annotated[int | None, Option(help="GRU: directions in the bias subspace [3].")] = None,
     strength: Annotated[float | None, Option(help="GRU: λ, for soft debiasing [0.2].")] = None,
     units: Annotated[int | None, Option(help="GRU: units each way [200].")] = None,
-    encoder: Annotated[str | None, Option(help="A Hugging Face name or folder [MiniLM-L6].")] = None,
+    encoder: Annotated[
+        str | None, Option(help="A Hugging Face name or folder [MiniLM-L6].")
+    ] = None,
     anchors: Annotated[str | None, Option(help="fahim, hatelens, or a TOML file.")] = None,
     frozen: Annotated[bool, Option("--frozen", help="space: leave the encoder as it is.")] = False,
     inter: Annotated[float | None, Option(help="semi-ssm: λ1 [chosen on validation data].")] = None,
@@ -40,7 +50,8 @@ def train(
     """Train a model and save it."""
     import pandas as pd
 
-    from .. import evaluate, load_dataset, train as run
+    from .. import evaluate, load_dataset
+    from .. import train as run
     from ..models.jobs import reporting
     from ..models.kinds import KINDS
     from ..models.recipe import load_anchors
@@ -57,7 +68,9 @@ def train(
         result = evaluate(detector, data, "validation", progress)
         if job:
             result.predictions.to_parquet(job / "predictions.parquet")
-    say(f"Saved as {detector.card.name}. For its test scores: hatelens evaluate --model {detector.card.name} --dataset …")
+    say(
+        f"Saved as {detector.card.name}. For its test scores: hatelens evaluate --model {detector.card.name} --dataset …"
+    )
     if as_json:
         return show_json(result.summary)
     show_table(pd.DataFrame([result.summary]).drop(columns=["notes", "confusion"]))
@@ -77,13 +90,14 @@ def anchors(
     with progress_bar() as progress:
         data = load_dataset(dataset, positive, text_column=text_column, label_column=label_column,
                             hate_labels=hate_label or (), progress=progress)  # fmt: skip
-    for side, words in propose_anchors(data, each):
-        print(f"{side} = {json.dumps(words, ensure_ascii=False)}")
+    print(propose_anchors(data, each).to_toml(), end="")
 
 
 def study(
     config: Annotated[str, Argument(help="A TOML file, or fahim, fahim-losses or fahim-encoders.")],
-    out: Annotated[Path | None, Option(help="The folder for its tables [under HATELENS_HOME].")] = None,
+    out: Annotated[
+        Path | None, Option(help="The folder for its tables [under HATELENS_HOME].")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Train and test a grid of models, such as a paper's experiments."""

@@ -97,13 +97,19 @@ class Corpus:
 
 
 def load_corpus(
-    source: str | Path, split: str | None = None, text_column: str | None = None, progress: Progress = silent
+    source: str | Path,
+    split: str | None = None,
+    text_column: str | None = None,
+    progress: Progress = silent,
 ) -> Corpus:
     """A named set's test posts or all of a table's, unless `split` says otherwise."""
     if Path(source).suffix and split in (None, "all"):
         texts = texts_of(read_table(source, text_column), text_column)
         return Corpus(Path(source).name, texts, f"all {len(texts):,} posts")
-    dataset, split = load_dataset(source, text_column=text_column, progress=progress), split or "test"
+    dataset, split = (
+        load_dataset(source, text_column=text_column, progress=progress),
+        split or "test",
+    )
     texts = dataset.split(split)["text"].tolist()
     return Corpus(dataset.name, texts, f"the {len(texts):,} {split} posts", dataset.credit)
 
@@ -126,7 +132,9 @@ def _own(
 ) -> pd.DataFrame:
     posts = pd.DataFrame({"text": texts_of(table, text)})
     if (blank := posts["text"].map(is_blank)).any():
-        raise HatelensError(f"Post {blank.argmax() + 1} has no text. Fill it in, or remove the row.")
+        raise HatelensError(
+            f"Post {blank.argmax() + 1} has no text. Fill it in, or remove the row."
+        )
     posts["grade"] = grade(table[need_column(table, label, LABEL_COLUMNS, "label")], hate_labels)
     for name in ("group", "kind"):
         if column := find_column(table, [name]):
@@ -136,5 +144,7 @@ def _own(
                  "valid": "validation", "testing": "test"}  # fmt: skip
         posts["split"] = plain_cells(table[column]).replace(other)
         if unknown := set(posts["split"]) - set(SPLITS):
-            raise HatelensError(f"The split column holds '{listed(unknown)}'. Use {listed(SPLITS)}.")
+            raise HatelensError(
+                f"The split column holds '{listed(unknown)}'. Use {listed(SPLITS)}."
+            )
     return posts

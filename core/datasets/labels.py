@@ -7,14 +7,25 @@ import pandas as pd
 from ..errors import HatelensError, listed
 
 HATE, OFFENSIVE, NEITHER = "hate", "offensive", "neither"
-LABEL_COLUMNS = ("label", "is_hate", "hate", "hateful", "hate_speech", "label_gold", "toxic", "class")
+LABEL_COLUMNS = (
+    "label",
+    "is_hate",
+    "hate",
+    "hateful",
+    "hate_speech",
+    "label_gold",
+    "toxic",
+    "class",
+)
 
 _WORDS = {
     **dict.fromkeys(["hate", "hateful", "hatespeech"], HATE),
     **dict.fromkeys(["offensive", "off", "abusive", "toxic"], OFFENSIVE),
     **dict.fromkeys(["neither", "normal", "none", "neutral", "not", "ok", "clean"], NEITHER),
 }
-_WORDS |= {no + word: NEITHER for no in ("no", "non", "not") for word in _WORDS if _WORDS[word] != NEITHER}
+_WORDS |= {
+    no + word: NEITHER for no in ("no", "non", "not") for word in _WORDS if _WORDS[word] != NEITHER
+}
 _FLAGS = dict.fromkeys(["1", "true", "yes"], HATE) | dict.fromkeys(["0", "false", "no"], NEITHER)
 
 
@@ -29,7 +40,9 @@ def grade(labels: pd.Series, hate_labels: Sequence[str] = ()) -> pd.Series:
     plain = plain_cells(labels)
     if (plain == "").any():
         first = int((plain == "").to_numpy().argmax()) + 1
-        raise HatelensError(f"Post {first} has no label. Label every post, or remove those without.")
+        raise HatelensError(
+            f"Post {first} has no label. Label every post, or remove those without."
+        )
     if hate_labels:
         wanted = set(plain_cells(pd.Series(list(hate_labels))))
         if wanted - set(plain):

@@ -43,7 +43,9 @@ def read_table(path: str | Path, text_column: str | None = None) -> pd.DataFrame
         else:
             table = _from_delimited(read_text(file), names, lines=suffix == ".txt")
     if table.empty:
-        raise HatelensError(f"{file.name} has no rows. It needs a header, then a row for each post.")
+        raise HatelensError(
+            f"{file.name} has no rows. It needs a header, then a row for each post."
+        )
     return table
 
 
@@ -69,6 +71,16 @@ def texts_of(table: pd.DataFrame, text_column: str | None = None) -> list[str]:
     return [str(cell) for cell in column.astype(object).where(column.notna(), "")]
 
 
+def with_columns(table: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
+    """Both side by side. A user's column whose name is needed gets the suffix `_input`."""
+    for name in added.columns.intersection(table.columns):
+        free = name
+        while free in table:
+            free += "_input"
+        table = table.rename(columns={name: free})
+    return pd.concat([table, added], axis=1)
+
+
 def _plain(name: object) -> str:
     return "_".join(str(name).lower().replace("-", " ").split())
 
@@ -77,7 +89,11 @@ def _from_json_lines(content: str) -> pd.DataFrame:
     records = []
     for number, line in enumerate(content.split("\n"), 1):
         if line.strip():
-            with blaming(f"Line {number} is not JSON (put one object on each line)", ValueError, RecursionError):
+            with blaming(
+                f"Line {number} is not JSON (put one object on each line)",
+                ValueError,
+                RecursionError,
+            ):
                 records.append(json.loads(line))
             if not isinstance(records[-1], dict):
                 raise HatelensError(f'Line {number} is not an object such as {{"text": "…"}}.')
@@ -96,7 +112,9 @@ def _from_delimited(content: str, names: set[str], lines: bool) -> pd.DataFrame:
         posts = [line.rstrip("\r") for line in content.split("\n") if line.strip()]
         return pd.DataFrame({"text": posts[width:]})
     # In a single column, a comma is part of the post.
-    reader = csv.reader(io.StringIO(content, ""), delimiter="\0" if width == 1 else separator, strict=True)
+    reader = csv.reader(
+        io.StringIO(content, ""), delimiter="\0" if width == 1 else separator, strict=True
+    )
     try:
         return _from_rows(list(reader), names)
     except csv.Error as error:

@@ -64,11 +64,15 @@ def load_embedding(source: str | Path, progress: Progress = silent) -> Embedding
         return Embedding(name, _open(name, _lost))
     if not (Path(source).suffix or Path(source).is_file()):
         names = dict.fromkeys([*converted(), *PUBLISHED])
-        raise HatelensError(f"There is no embedding '{source}'. Give a file, or one of: {listed(names)}.")
+        raise HatelensError(
+            f"There is no embedding '{source}'. Give a file, or one of: {listed(names)}."
+        )
     file = existing(source)
     digest = _remembered_checksum(file)
     name = f"{regex.sub(r'[^a-z0-9]+', '-', file.stem.lower())[:40].strip('-')}-{digest[:8]}"
-    return Embedding(name, _open(name, lambda to: write_store(to, read_vectors(file, progress), digest)))
+    return Embedding(
+        name, _open(name, lambda to: write_store(to, read_vectors(file, progress), digest))
+    )
 
 
 def _open(name: str, convert: Callable[[Path], None]) -> Store:

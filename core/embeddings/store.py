@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from ..errors import HatelensError
 from ..home import replacing
 from .readers import Block
 
@@ -37,11 +38,15 @@ def write_store(folder: Path, blocks: Iterable[Block], checksum: str) -> None:
                 units = unit(rows[kept])
                 moment = moment + units.T @ units.astype(float)
                 file.write(rows[kept].astype("<f4").tobytes())
+        if not words:
+            raise HatelensError("Every vector in the file is zero.")
         keys = np.fromiter(map(_key, words), np.uint32, len(words))
         order = np.argsort(keys, kind="stable").astype(np.uint32)
         np.save(scratch / "index.npy", np.stack([keys[order], order]))
-        np.save(scratch / "moment.npy", moment / max(1, len(words)))
-        table = pa.table({"word": pa.array(list(words), pa.large_string())}, metadata={"checksum": checksum})
+        np.save(scratch / "moment.npy", moment / len(words))
+        table = pa.table(
+            {"word": pa.array(list(words), pa.large_string())}, metadata={"checksum": checksum}
+        )
         with pa.ipc.new_file(str(scratch / "words.arrow"), table.schema) as writer:
             writer.write_table(table)
 

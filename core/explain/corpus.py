@@ -33,7 +33,9 @@ def score_corpus(
         "command": f"hatelens lexicon --model {detector.card.name} --dataset {corpus.name} "
         f"--min-count {min_count}",
         "data": f"{corpus.about} of {corpus.name}",
-        "data_checksum": hashlib.sha256("\0".join(corpus.texts).encode(errors="replace")).hexdigest(),
+        "data_checksum": hashlib.sha256(
+            "\0".join(corpus.texts).encode(errors="replace")
+        ).hexdigest(),
         "credit": corpus.credit,
     }
     return table

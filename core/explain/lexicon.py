@@ -32,7 +32,9 @@ def lexicon(detector: Detector, texts: Sequence[str], progress: Progress = silen
             for e in explanations
         ])  # fmt: skip
         parts.append(pd.DataFrame(values).assign(count=1).groupby(np.array(words, object)).sum())
-    sums = pd.concat(parts).groupby(level=0).sum().drop(index="", errors="ignore") if parts else None
+    sums = (
+        pd.concat(parts).groupby(level=0).sum().drop(index="", errors="ignore") if parts else None
+    )
     if sums is None or sums.empty:
         raise HatelensError("These posts hold no words to score.")
     counts = sums.pop("count")

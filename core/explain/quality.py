@@ -18,7 +18,11 @@ GRADIENT_STEPS = 20
 
 
 def explanation_quality(
-    detector: Detector, dataset: Dataset, split: str = "test", most: int | None = None, progress: Progress = silent
+    detector: Detector,
+    dataset: Dataset,
+    split: str = "test",
+    most: int | None = None,
+    progress: Progress = silent,
 ) -> pd.DataFrame:
     """A row each for the model's own contributions, integrated gradients and random scores.
 
@@ -51,8 +55,14 @@ def explanation_quality(
                 average_precision_score(marks > 0, np.bincount(space_tokens(e.text, e.spans), s, len(marks)))
                 for e, s, marks in zip(own, scores, posts["rationale"], strict=True)
             ])  # fmt: skip
-        for measure, keep in {"comprehensiveness": False, "sufficiency": True}.items() if flagged else ():
-            cut = [_cut(texts[i], own[i].spans, scores[i], share, keep) for i in flagged for share in SHARES]
+        for measure, keep in (
+            {"comprehensiveness": False, "sufficiency": True}.items() if flagged else ()
+        ):
+            cut = [
+                _cut(texts[i], own[i].spans, scores[i], share, keep)
+                for i in flagged
+                for share in SHARES
+            ]
             codes, distinct = pd.factorize(np.array(cut, object))
             after = detector.predict(list(distinct))[codes].mean()
             row[measure] = np.mean([own[i].p_hate for i in flagged]) - after
@@ -60,6 +70,8 @@ def explanation_quality(
     return pd.DataFrame(rows)
 
 
-def _cut(text: str, spans: list[tuple[int, int]], scores: np.ndarray, share: float, keep: bool) -> str:
+def _cut(
+    text: str, spans: list[tuple[int, int]], scores: np.ndarray, share: float, keep: bool
+) -> str:
     top = set(np.argsort(-scores, kind="stable")[: math.ceil(share * len(spans))].tolist())
     return " ".join(text[start:end] for i, (start, end) in enumerate(spans) if (i in top) == keep)

@@ -17,7 +17,11 @@ def what_if(detector: Detector, text: str, named: str | None = None) -> pd.DataF
     """
     named = named or next(iter(named_groups(text)), None)
     mentions = [mention for mention in find_mentions(text) if mention.group.name == named]
-    rows = [(g.name, text if g.name == named else swap(text, mentions, g)) for g in groups() if mentions]
+    rows = [
+        (g.name, text if g.name == named else swap(text, mentions, g)) for g in groups() if mentions
+    ]
     table = pd.DataFrame(rows, columns=["group", "text"])
-    table = table.assign(p_hate=detector.predict(table["text"].tolist()), original=table["group"] == named)
+    table = table.assign(
+        p_hate=detector.predict(table["text"].tolist()), original=table["group"] == named
+    )
     return table.sort_values("p_hate", ascending=False, ignore_index=True)

@@ -17,7 +17,9 @@ from .recipe import Card, Recipe, Trained, Weights
 from .runtime import cast_for_inference
 from .windows import Batch
 
-_HATE_LABEL = regex.compile(r"hate|hateful|hate[ _-]?speech|toxic|toxicity|offensive|abusive", regex.I)
+_HATE_LABEL = regex.compile(
+    r"hate|hateful|hate[ _-]?speech|toxic|toxicity|offensive|abusive", regex.I
+)
 
 
 class HeadNetwork(EncoderNetwork):
@@ -31,12 +33,16 @@ class HeadNetwork(EncoderNetwork):
         return self.head(token_mean(self.encoder.vectors(batch, inputs), batch.content))[:, 0], None
 
 
-def train_head(card: Card, train: pd.DataFrame, validation: pd.DataFrame, progress: Progress) -> Trained:
+def train_head(
+    card: Card, train: pd.DataFrame, validation: pd.DataFrame, progress: Progress
+) -> Trained:
     """`transfer` trains the head; `zero-shot` leaves it as the seed drew it."""
     network = HeadNetwork(Encoder(card.recipe.encoder))
     card = card.model_copy(update={"pin": network.encoder.revision})
     if card.recipe.kind == "transfer":
-        training, checking = (mean_examples(network.encoder, p, progress) for p in (train, validation))
+        training, checking = (
+            mean_examples(network.encoder, p, progress) for p in (train, validation)
+        )
         schedule = Schedule(card.recipe.epochs or 20, 0.02, budget=256, anneal=True)
         fit(network, card, lambda epoch: training, checking, schedule, progress)
     return card, network.weights()
@@ -55,7 +61,9 @@ class ClassifierNetwork(EncoderNetwork):
     def __init__(self, encoder: Encoder, chosen: list[bool]) -> None:
         super().__init__(encoder)
         self.chosen = torch.tensor(chosen)
-        self.independent = len(chosen) == 1 or encoder.model.config.problem_type == "multi_label_classification"
+        self.independent = (
+            len(chosen) == 1 or encoder.model.config.problem_type == "multi_label_classification"
+        )
 
     def score(self, batch: Batch, inputs: Tensor | None = None) -> tuple[Tensor, None]:
         logits = self.encoder(batch, inputs)["logits"].float()
@@ -70,15 +78,23 @@ def load_classifier(source: str) -> NeuralDetector:
     encoder = Encoder(repository, classifier=True)
     labels: Sequence[str] = [name for _, name in sorted(encoder.model.config.id2label.items())]
     named = {name.strip().lower() for name in wanted.split(",")}
-    chosen = [name.lower() in named if wanted else bool(_HATE_LABEL.fullmatch(name)) for name in labels]
+    chosen = [
+        name.lower() in named if wanted else bool(_HATE_LABEL.fullmatch(name)) for name in labels
+    ]
     network = ClassifierNetwork(encoder, chosen)
-    if not any(chosen) or (wanted and sum(chosen) < len(named)) or (all(chosen) and not network.independent):
+    if (
+        not any(chosen)
+        or (wanted and sum(chosen) < len(named))
+        or (all(chosen) and not network.independent)
+    ):
         raise HatelensError(
             f"Say which of this model's labels mean hate, as in hf:{repository}#{labels[-1]}. "
             f"It has: {listed(labels)}."
         )
     cast_for_inference(encoder)
-    hate_only = all("hate" in name.lower() for name, used in zip(labels, chosen, strict=True) if used)
+    hate_only = all(
+        "hate" in name.lower() for name, used in zip(labels, chosen, strict=True) if used
+    )
     card = Card(name=f"hf:{source}", recipe=Recipe(kind="classifier", encoder=repository), pin=encoder.revision,
                 positive="hate" if hate_only else "offensive")  # fmt: skip
     return NeuralDetector(card, network)

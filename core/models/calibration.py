@@ -5,7 +5,9 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 
-def platt(scores: np.ndarray, labels: np.ndarray, keep_verdicts: bool = False) -> tuple[float, float]:
+def platt(
+    scores: np.ndarray, labels: np.ndarray, keep_verdicts: bool = False
+) -> tuple[float, float]:
     """a > 0 and b such that sigmoid(a·score + b) fits the labels (Platt 1999).
 
     His softened targets keep a small, separable validation set from giving certainty.

@@ -73,7 +73,9 @@ class Encoder(nn.Module):
 
     def read(self, posts: Sequence[Words], special: bool = True) -> Windows:
         joined = [post.joined() for post in posts]
-        encodings = self.tokenizer.encode_batch([text for text, _ in joined], add_special_tokens=False)
+        encodings = self.tokenizer.encode_batch(
+            [text for text, _ in joined], add_special_tokens=False
+        )
         pieces, first = [], 0
         for (_, ends), encoding in zip(joined, encodings, strict=True):
             words = [first + bisect_left(ends, end) for _, end in encoding.offsets]

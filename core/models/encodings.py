@@ -55,7 +55,9 @@ def mean_examples(encoder: Encoder, posts: pd.DataFrame, progress: Progress) -> 
     for batch in windows.batches(4 * BUDGET):
         means[batch.rows] = token_mean(batch.tokens, batch.content).cpu().numpy()
     numbers = np.arange(len(means))
-    return examples(Windows(numbers, numbers, np.arange(len(means) + 1), windows.post, means), posts)
+    return examples(
+        Windows(numbers, numbers, np.arange(len(means) + 1), windows.post, means), posts
+    )
 
 
 def token_mean(vectors: torch.Tensor, content: torch.Tensor) -> torch.Tensor:

@@ -32,7 +32,9 @@ class GruNetwork(Network):
 
     def read(self, posts: Sequence[Words]) -> Windows:
         """Every variant gets unit vectors. A word that the embedding lacks is row 0, all zeros."""
-        found, rows = self.embedding.lookup(list({form: 0 for post in posts for form in post.forms}))
+        found, rows = self.embedding.lookup(
+            list({form: 0 for post in posts for form in post.forms})
+        )
         index = {form: row for row, form in enumerate(found, 1)}
         pieces, first = [], 0
         for post in posts:
@@ -46,7 +48,9 @@ class GruNetwork(Network):
         inputs = inputs * inputs.shape[-1] ** 0.5 / 2  # entries of the size that the gates expect
         with autocast():
             states = self.gru(inputs)[0]
-        strongest = states.masked_fill(~batch.mask[..., None], -1).max(1).values  # (windows, 2·units)
+        strongest = (
+            states.masked_fill(~batch.mask[..., None], -1).max(1).values
+        )  # (windows, 2·units)
         return self.head(self.dropout(strongest.float()))[:, 0], None
 
 
@@ -66,7 +70,9 @@ def train(card: Card, train: pd.DataFrame, validation: pd.DataFrame, progress: P
 def restore(card: Card, weights: Weights) -> NeuralDetector:
     embedding = load_embedding(card.recipe.embedding)
     if embedding.store.checksum != card.pin:
-        raise HatelensError(f"{card.name} was trained on other vectors than this {embedding.name}. Train it again.")
+        raise HatelensError(
+            f"{card.name} was trained on other vectors than this {embedding.name}. Train it again."
+        )
     network = GruNetwork(embedding, card)
     network.load_weights(weights)
     return NeuralDetector(card, network)

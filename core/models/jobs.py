@@ -32,7 +32,9 @@ def reporting(folder: Path) -> Iterator[Progress]:
             losses.extend([figures.pop("loss")] if "loss" in figures else [])
             if figures or stage != last[0] or time.monotonic() > last[1] + 0.5:
                 figures |= {"loss": sum(losses) / len(losses)} if losses else {}
-                print(json.dumps({"stage": stage, "done": done, "total": total, **figures}), file=file)
+                print(
+                    json.dumps({"stage": stage, "done": done, "total": total, **figures}), file=file
+                )
                 last = (stage, time.monotonic())
                 losses.clear()
 
@@ -58,7 +60,9 @@ class Job:
 
     def history(self) -> pd.DataFrame:
         lines = (self.folder / "progress.jsonl").read_text().split("\n")[:-1]  # whole lines only
-        return pd.DataFrame(map(json.loads, lines), columns=["stage", "done", "total", "loss", "validation_loss"])
+        return pd.DataFrame(
+            map(json.loads, lines), columns=["stage", "done", "total", "loss", "validation_loss"]
+        )
 
     def failure(self) -> str | None:
         if not self.process.poll():
@@ -73,9 +77,13 @@ class Job:
         return pd.read_parquet(self.folder / "predictions.parquet")
 
 
-def start_training(kind: str, name: str, options: Mapping[str, object], files: Mapping[str, tuple[str, bytes]]) -> Job:
+def start_training(
+    kind: str, name: str, options: Mapping[str, object], files: Mapping[str, tuple[str, bytes]]
+) -> Job:
     """Run `train`. `files` maps an option to the name and content of a file to give it."""
-    for old in sorted(home("cache", "jobs").iterdir(), key=lambda p: -p.stat().st_mtime)[MAX_JOBS_KEPT:]:
+    for old in sorted(home("cache", "jobs").iterdir(), key=lambda p: -p.stat().st_mtime)[
+        MAX_JOBS_KEPT:
+    ]:
         shutil.rmtree(old, ignore_errors=True)
     folder = Path(tempfile.mkdtemp(dir=home("cache", "jobs")))
     (folder / "progress.jsonl").touch()
@@ -90,7 +98,9 @@ def start_training(kind: str, name: str, options: Mapping[str, object], files: M
         process = subprocess.Popen(
             [sys.executable, "-m", package, "train", kind, *_arguments(options)],
             cwd=ROOT.parent if "." in package else ROOT,
-            env=threads | os.environ | {"HATELENS_HOME": str(home()), "HATELENS_DATA": str(data_home())},
+            env=threads
+            | os.environ
+            | {"HATELENS_HOME": str(home()), "HATELENS_DATA": str(data_home())},
             stdout=subprocess.DEVNULL,
             stderr=errors,
         )

@@ -25,10 +25,17 @@ _SPACE = ("encoder", "anchors")
 _GRU = ("embedding", "bias", "debias", "k", "strength", "units", "epochs")
 
 KINDS = {
-    "space": Kind("Space Model", "space_training", "train_space", options=(*_SPACE, "frozen", "epochs")),
+    "space": Kind(
+        "Space Model", "space_training", "train_space", options=(*_SPACE, "frozen", "epochs")
+    ),
     "gru": Kind("GRU", "gru", options=_GRU, paper="sun"),
     "ssm": Kind("SSM", "space_training", "train_ssm", options=_SPACE),
-    "semi-ssm": Kind("Semi-SSM", "space_training", "train_semi_ssm", options=(*_SPACE, "inter", "intra", "epochs")),
+    "semi-ssm": Kind(
+        "Semi-SSM",
+        "space_training",
+        "train_semi_ssm",
+        options=(*_SPACE, "inter", "intra", "epochs"),
+    ),
     "svm": Kind("TF-IDF SVM", "svm", restore="SvmDetector"),
     "transfer": Kind("Transfer", "baselines", "train_head", "restore_head", ("encoder", "epochs")),
     "zero-shot": Kind("Zero-shot", "baselines", "train_head", "restore_head", ("encoder",)),

@@ -100,7 +100,9 @@ class NeuralDetector:
         self, texts: Sequence[str], progress: Progress = silent, gradient_steps: int = 0
     ) -> list[Explanation]:
         """With `gradient_steps`, by integrated gradients in place of the model's own account."""
-        return [e for posts in chunks(texts, progress) for e in self._explain(posts, gradient_steps)]
+        return [
+            e for posts in chunks(texts, progress) for e in self._explain(posts, gradient_steps)
+        ]
 
     @torch.no_grad()
     def _explain(self, posts: list[Words], steps: int) -> list[Explanation]:
@@ -113,7 +115,11 @@ class NeuralDetector:
                 else network.attribute(batch)
             )
             logits[batch.rows] = logit.cpu()
-            found = shares[..., None] if cosines is None else torch.cat([shares[..., None], cosines], -1)
+            found = (
+                shares[..., None]
+                if cosines is None
+                else torch.cat([shares[..., None], cosines], -1)
+            )
             window = np.broadcast_to(batch.rows[:, None], batch.word.shape)
             real = batch.word >= 0
             kept.append((window[real], batch.word[real], found.cpu().numpy()[real]))
@@ -139,5 +145,7 @@ class NeuralDetector:
                 scores[start:end],
                 means[start:end] if anchored else None,
             )
-            for post, logit, start, end in zip(posts, totals.tolist(), bounds, bounds[1:], strict=False)
+            for post, logit, start, end in zip(
+                posts, totals.tolist(), bounds, bounds[1:], strict=False
+            )
         ]

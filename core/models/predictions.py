@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..datasets.dataset import Dataset, load_dataset
-from ..datasets.tables import TEXT_COLUMNS, find_column, texts_of
+from ..datasets.tables import TEXT_COLUMNS, find_column, texts_of, with_columns
 from ..errors import HatelensError
 from ..progress import Progress, silent
 from ..text import fingerprint, is_blank
@@ -40,17 +40,19 @@ def classify(
     if explain:
         explanations = detector.explain(filled.tolist(), progress)
         p_hate = np.array([e.p_hate for e in explanations])
-        added = {"constant": [e.constant for e in explanations], "words": [e.records() for e in explanations]}
+        added = {
+            "constant": [e.constant for e in explanations],
+            "words": [e.records() for e in explanations],
+        }
     else:
         p_hate = detector.predict(filled.tolist(), progress)
-    results = pd.DataFrame({"prediction": verdicts(p_hate), "p_hate": p_hate, **added}, filled.index)
+    results = pd.DataFrame(
+        {"prediction": verdicts(p_hate), "p_hate": p_hate, **added}, filled.index
+    )
     results = results.reindex(texts.index)
     if find_column(table, [text_column] if text_column else TEXT_COLUMNS) != "text":
         results.insert(0, "text", texts)
-    for name in results.columns.intersection(table.columns):
-        free = next(n for i in range(1, table.shape[1] + 2) if (n := name + "_input" * i) not in table)
-        table = table.rename(columns={name: free})
-    return pd.concat([table, results], axis=1)
+    return with_columns(table, results)
 
 
 def dataset_for(detector: Detector, source: str, **options: Any) -> Dataset:
@@ -79,7 +81,9 @@ def unseen(detector: Detector, dataset: Dataset, split: str) -> pd.DataFrame:
     if split.lower() in ("test", "all"):
         posts = posts[[fingerprint(text) not in detector.card.seen for text in posts["text"]]]
     if posts.empty:
-        raise HatelensError(f"{detector.card.name} learned from all these posts. Test it on others.")
+        raise HatelensError(
+            f"{detector.card.name} learned from all these posts. Test it on others."
+        )
     return posts.reset_index(drop=True)
 
 
@@ -104,6 +108,12 @@ def scores(predictions: pd.DataFrame) -> dict[str, float]:
     }
 
 
+def worst(predictions: pd.DataFrame, count: int = 20) -> pd.DataFrame:
+    """The mistakes that the model was surest of."""
+    wrong = predictions[(predictions["p_hate"] >= THRESHOLD) != predictions["label"]]
+    return wrong.loc[(wrong["p_hate"] - wrong["label"]).abs().nlargest(count).index]
+
+
 @dataclass(frozen=True)
 class Evaluation:
     predictions: pd.DataFrame
@@ -115,12 +125,6 @@ class Evaluation:
         right = (table["p_hate"] >= THRESHOLD) == table["label"]
         return right.groupby(table["kind"]).agg(n="size", accuracy="mean").reset_index()
 
-    def worst(self, count: int = 20) -> pd.DataFrame:
-        """The mistakes that the model was surest of."""
-        table = self.predictions
-        wrong = table[(table["p_hate"] >= THRESHOLD) != table["label"]]
-        return wrong.loc[(wrong["p_hate"] - wrong["label"]).abs().nlargest(count).index]
-
 
 def evaluate(
     detector: Detector, dataset: Dataset, split: str = "test", progress: Progress = silent
@@ -129,9 +133,16 @@ def evaluate(
     card, notes = detector.card, []
     left_out = len(dataset.split(split)) - len(predictions)
     if dataset.positive != card.positive:
-        notes.append(f"The model learned '{card.positive}', but these posts are labelled for '{dataset.positive}'.")
+        notes.append(
+            f"The model learned '{card.positive}', but these posts are labelled for '{dataset.positive}'."
+        )
     if left_out:
         notes.append(f"{left_out:,} posts that the model learned from are left out.")
-    about = {"model": card.name, "dataset": dataset.name, "split": split, "positive": dataset.positive}
+    about = {
+        "model": card.name,
+        "dataset": dataset.name,
+        "split": split,
+        "positive": dataset.positive,
+    }
     counts = {"n": len(predictions), "confusion": confusion(predictions).tolist()}
     return Evaluation(predictions, scores(predictions) | about | counts | {"notes": notes})

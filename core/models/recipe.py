@@ -1,11 +1,12 @@
 """What to train (a recipe), and what was trained (a card)."""
 
+import json
 from typing import Annotated, Any
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
-from ..bias.methods import K, STRENGTH
+from ..bias.methods import STRENGTH, K
 from ..bias.wordlists import WordList
 from ..download import MINILM
 from ..errors import choose
@@ -29,6 +30,11 @@ class Anchors(BaseModel):
     @property
     def words(self) -> list[str]:
         return self.hate + self.non_hate
+
+    def to_toml(self) -> str:
+        return "".join(
+            f"{side} = {json.dumps(words, ensure_ascii=False)}\n" for side, words in self
+        )
 
     @model_validator(mode="after")
     def _distinct(self) -> "Anchors":
@@ -81,14 +87,21 @@ class Card(BaseModel):
     dataset: str = ""
     protocol: str = "publisher"
     data_checksum: str = ""
-    seen: frozenset[int] = Field(frozenset(), exclude=True, repr=False)  # training posts' fingerprints
+    seen: frozenset[int] = Field(
+        frozenset(), exclude=True, repr=False
+    )  # training posts' fingerprints
 
     @property
     def basis(self) -> str:
         """What the model reads posts through, in a few words."""
-        recipe, options = self.recipe, KINDS[self.recipe.kind].options if self.recipe.kind in KINDS else ("encoder",)
+        recipe, options = (
+            self.recipe,
+            KINDS[self.recipe.kind].options if self.recipe.kind in KINDS else ("encoder",),
+        )
         if "embedding" in options:
-            return recipe.embedding + ("" if recipe.debias == "none" else f", {recipe.debias} {recipe.bias} debiasing")
+            return recipe.embedding + (
+                "" if recipe.debias == "none" else f", {recipe.debias} {recipe.bias} debiasing"
+            )
         return recipe.encoder.split("/")[-1] if "encoder" in options else "character n-grams"
 
     def with_recipe(self, **changes: Any) -> "Card":

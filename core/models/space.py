@@ -85,6 +85,8 @@ def layer_means(encoder: Encoder, windows: Windows, with_special: bool = False) 
     for batch in windows.batches(BUDGET):
         states = encoder(batch, output_hidden_states=True)["hidden_states"]
         chosen = batch.mask if with_special else batch.content
-        means.append(torch.stack([token_mean(normalize(s.float(), dim=-1), chosen) for s in states]))
+        means.append(
+            torch.stack([token_mean(normalize(s.float(), dim=-1), chosen) for s in states])
+        )
         rows += batch.rows.tolist()
     return torch.cat(means, dim=1)[:, torch.tensor(rows).argsort()]

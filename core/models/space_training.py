@@ -7,6 +7,7 @@ from sklearn.metrics import f1_score
 
 from ..progress import Progress
 from ..text import split_words
+from .detector import Detector
 from .encoder import Encoder
 from .encodings import encode, mean_examples
 from .fitting import Schedule, calibrate, epochs_of, examples, fit, read_examples
@@ -18,7 +19,9 @@ from .space import ANCHOR_STYLES, SpaceNetwork, direction, embed_anchors, layer_
 PENALTIES = (0.001, 0.1)  # tried for λ1 and λ2, which the paper does not give
 
 
-def train_ssm(card: Card, train: pd.DataFrame, validation: pd.DataFrame, progress: Progress) -> Trained:
+def train_ssm(
+    card: Card, train: pd.DataFrame, validation: pd.DataFrame, progress: Progress
+) -> Trained:
     """Nothing is learned. Validation data picks the layer, the anchor style and the scale."""
     card, encoder = _start(card, "fahim")
     assert card.recipe.anchors is not None
@@ -46,7 +49,9 @@ def train_semi_ssm(
     card, encoder = _start(card, "fahim")
     training, checking = (mean_examples(encoder, posts, progress) for posts in (train, validation))
     schedule = Schedule(card.recipe.epochs or 20, 0.02, budget=256, anneal=True)
-    grid = [PENALTIES if given is None else [given] for given in (card.recipe.inter, card.recipe.intra)]
+    grid = [
+        PENALTIES if given is None else [given] for given in (card.recipe.inter, card.recipe.intra)
+    ]
     tried = []
     for inter, intra in product(*grid):
         trial = card.with_recipe(inter=inter, intra=intra)
@@ -56,7 +61,9 @@ def train_semi_ssm(
     return min(tried, key=lambda trial: trial[0])[1:]
 
 
-def train_space(card: Card, train: pd.DataFrame, validation: pd.DataFrame, progress: Progress) -> Trained:
+def train_space(
+    card: Card, train: pd.DataFrame, validation: pd.DataFrame, progress: Progress
+) -> Trained:
     """Our pooling, over a fine-tuned encoder or (with `frozen`) over cached vectors."""
     card, encoder = _start(card, "fahim" if card.positive == "offensive" else "hatelens")
     recipe, network = card.recipe, SpaceNetwork(encoder, card.recipe)
@@ -70,7 +77,9 @@ def train_space(card: Card, train: pd.DataFrame, validation: pd.DataFrame, progr
     else:
         encoder.unfreeze()
         rate = 2e-4 * (384 / encoder.width) ** 2  # wider encoders need smaller steps
-        schedule = Schedule(recipe.epochs or 4, min(rate, 1e-3), 1536, 2e-3, anneal=True, decay=0.05)
+        schedule = Schedule(
+            recipe.epochs or 4, min(rate, 1e-3), 1536, 2e-3, anneal=True, decay=0.05
+        )
         epochs = epochs_of(network, train, recipe.seed)
         fit(network, card, epochs, read_examples(network, validation), schedule, progress)
     return card, network.weights()
@@ -85,9 +94,9 @@ def restore(card: Card, weights: Weights) -> NeuralDetector:
     return NeuralDetector(card, network)
 
 
-def with_anchors(detector: NeuralDetector, anchors: Anchors) -> NeuralDetector:
+def with_anchors(detector: Detector, anchors: Anchors) -> NeuralDetector:
     """An SSM on other anchors, at once. It shares the encoder and keeps the layer and scale."""
-    assert isinstance(detector.network, SpaceNetwork)
+    assert isinstance(detector, NeuralDetector) and isinstance(detector.network, SpaceNetwork)
     card = detector.card.with_recipe(anchors=anchors)
     network = SpaceNetwork(detector.network.encoder, card.recipe)
     network.scale.data.copy_(detector.network.scale)

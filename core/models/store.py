@@ -41,7 +41,14 @@ def model_file(name: str) -> Path:
 
 
 def read_card(path: Path) -> Card:
-    with blaming(f"{path.name} is not a hatelens model", SafetensorError, OSError, ValueError, KeyError, TypeError):
+    with blaming(
+        f"{path.name} is not a hatelens model",
+        SafetensorError,
+        OSError,
+        ValueError,
+        KeyError,
+        TypeError,
+    ):
         with safe_open(path, "numpy") as file:
             fields = json.loads(file.metadata()["card"])
         if fields["format"] > FORMAT:
@@ -72,18 +79,25 @@ def load_detector(name: str = "space") -> Detector:
         return load_classifier(name.removeprefix(HUB))
     path = model_file(name)
     card, weights = read_card(path), load_file(path)
-    return restore(card.model_copy(update={"name": path.stem, SEEN: frozenset(weights[SEEN].tolist())}), weights)
+    return restore(
+        card.model_copy(update={"name": path.stem, SEEN: frozenset(weights[SEEN].tolist())}),
+        weights,
+    )
 
 
 def new_file(name: str, overwrite: bool = False) -> Path:
     """Where a model of this name would be saved, if the name may be used."""
     if not regex.fullmatch(r"\w[\w.-]{0,63}", name):
-        raise HatelensError(f"'{name}' cannot be a model's name. Use up to 64 letters, digits, - . and _.")
+        raise HatelensError(
+            f"'{name}' cannot be a model's name. Use up to 64 letters, digits, - . and _."
+        )
     if name.lower() in shipped():
         raise HatelensError(f"'{name}' is a shipped model. Choose another name.")
     path = home("models") / f"{name.lower()}{SUFFIX}"
     if path.exists() and not overwrite:
-        raise HatelensError(f"A model called '{name}' exists. Choose another name, or delete that one.")
+        raise HatelensError(
+            f"A model called '{name}' exists. Choose another name, or delete that one."
+        )
     return path
 
 

@@ -23,7 +23,9 @@ _NGRAMS = HashingVectorizer(
 )
 
 
-def _counts(posts: list[Words]) -> tuple[sparse.csr_matrix, sparse.csr_matrix, np.ndarray, np.ndarray]:
+def _counts(
+    posts: list[Words],
+) -> tuple[sparse.csr_matrix, sparse.csr_matrix, np.ndarray, np.ndarray]:
     """N-gram counts by post and by distinct word; each word's row there; and the posts' bounds."""
     rows, forms = pd.factorize(np.array([form for post in posts for form in post.forms], object))
     by_word = _NGRAMS.transform([*forms, ""])
@@ -48,7 +50,9 @@ class SvmDetector:
         lengths = np.sqrt(by_post.power(2) @ self.idf**2).clip(min=1e-9)
         shares = (by_word @ (self.idf * self.coefficients))[rows] / lengths.repeat(np.diff(bounds))
         return [
-            Explanation(post.text, self.constant + part.sum(), self.constant, post.spans, pushes(part))
+            Explanation(
+                post.text, self.constant + part.sum(), self.constant, post.spans, pushes(part)
+            )
             for post, part in zip(posts, np.split(shares, bounds[1:-1]), strict=True)
         ]
 
@@ -68,5 +72,9 @@ def train(card: Card, train: pd.DataFrame, validation: pd.DataFrame, progress: P
     labels = validation["label"].to_numpy()
     best = max(fitted, key=lambda svm: roc_auc_score(labels, svm.decision_function(checking)))
     a, b = platt(best.decision_function(checking), labels)
-    weights = {"idf": tfidf.idf_, "coefficients": a * best.coef_[0], "constant": a * best.intercept_ + b}
+    weights = {
+        "idf": tfidf.idf_,
+        "coefficients": a * best.coef_[0],
+        "constant": a * best.intercept_ + b,
+    }
     return card, {name: array.astype(np.float32) for name, array in weights.items()}

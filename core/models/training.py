@@ -17,7 +17,9 @@ def make_recipe(kind: str, **options: Any) -> Recipe:
     allowed = ("seed", *choose(KINDS, kind, "kind of model").options)
     given = {name: value for name, value in options.items() if value is not None}
     if strangers := set(given) - set(allowed):
-        raise HatelensError(f"{kind} takes no {listed(sorted(strangers))}. It takes: {listed(allowed)}.")
+        raise HatelensError(
+            f"{kind} takes no {listed(sorted(strangers))}. It takes: {listed(allowed)}."
+        )
     with blaming("The model's settings have a fault", ValueError):
         return Recipe(kind=kind.lower(), **given)
 

@@ -26,4 +26,6 @@ class Config(BaseModel):
 
 
 def load_config(source: str | Path) -> Config:
-    return read_settings(source if Path(source).suffix else choose(SHIPPED, str(source), "study"), Config)
+    return read_settings(
+        source if Path(source).suffix else choose(SHIPPED, str(source), "study"), Config
+    )

@@ -20,7 +20,11 @@ def report(config: Config, table: pd.DataFrame, skipped: list[str]) -> str:
     about = f"Per cent on the test split; seeds: {', '.join(map(str, config.seeds))}."
     about += " The paper's figures are in brackets." if config.published else ""
     headers = [*map(str.title, keys), *MEASURES.values()]
-    parts = [f"# {_inert(config.title)}", about, tabulate(rows, headers, "github", disable_numparse=True)]
+    parts = [
+        f"# {_inert(config.title)}",
+        about,
+        tabulate(rows, headers, "github", disable_numparse=True),
+    ]
     return "\n\n".join([*parts, *(f"Not run: {_inert(what.split(': ')[0])}." for what in skipped)])
 
 

@@ -52,15 +52,27 @@ def run_study(source: str | Path, folder: Path | None = None, progress: Progress
             checksums[name] = dataset.checksum
             figures = _cell(recipe, dataset, progress)
         except HatelensError as error:
-            skipped.setdefault(str(error), f"{encoder or label if name in checksums else name}: {error}")
+            skipped.setdefault(
+                str(error), f"{encoder or label if name in checksums else name}: {error}"
+            )
         else:
-            rows.append({"dataset": name, "encoder": encoder, "model": label, "seed": recipe.seed, **figures})
+            rows.append(
+                {
+                    "dataset": name,
+                    "encoder": encoder,
+                    "model": label,
+                    "seed": recipe.seed,
+                    **figures,
+                }
+            )
     if not rows:
         raise HatelensError(f"No cell could run. {next(iter(skipped.values()))}")
 
     table = pd.DataFrame(rows)
     if config.published:
-        paper = pd.DataFrame(config.published).rename(columns=lambda c: c if c in KEYS else f"paper_{c}")
+        paper = pd.DataFrame(config.published).rename(
+            columns=lambda c: c if c in KEYS else f"paper_{c}"
+        )
         table = table.merge(paper, how="left", on=[key for key in KEYS if key in paper])
     record = {
         "format": 1,
@@ -70,7 +82,10 @@ def run_study(source: str | Path, folder: Path | None = None, progress: Progress
         "skipped": list(skipped.values()),
     }
     write_table(table, folder / "results.csv")
-    for file, text in {"study.json": json.dumps(record, indent=1), "report.md": report(config, table, list(skipped.values()))}.items():
+    for file, text in {
+        "study.json": json.dumps(record, indent=1),
+        "report.md": report(config, table, list(skipped.values())),
+    }.items():
         with replacing(folder / file) as scratch:
             scratch.write_text(text + "\n", "utf-8")
     return Study(table, list(skipped.values()), folder)
@@ -78,10 +93,17 @@ def run_study(source: str | Path, folder: Path | None = None, progress: Progress
 
 def _recipes(config: Config) -> list[tuple[str, Recipe]]:
     recipes = []
-    for encoder, (label, options), seed in product(config.encoders, config.models.items(), config.seeds):
+    for encoder, (label, options), seed in product(
+        config.encoders, config.models.items(), config.seeds
+    ):
         kind = str(options.get("kind", label))
         takes_encoder = "encoder" in choose(KINDS, kind, "kind of model").options
-        settings = {"encoder": takes_encoder and encoder or None, "seed": seed, **options, "kind": kind}
+        settings = {
+            "encoder": (takes_encoder and encoder) or None,
+            "seed": seed,
+            **options,
+            "kind": kind,
+        }
         if (cell := (label, make_recipe(**settings))) not in recipes:
             recipes.append(cell)
     return recipes
@@ -92,10 +114,19 @@ def _cell(recipe: Recipe, dataset: Dataset, progress: Progress) -> dict[str, flo
     inputs = [recipe.model_dump_json(), dataset.checksum]
     inputs += [revision_of(recipe.encoder)] if "encoder" in options else []
     if "embedding" in options:
-        inputs += [load_embedding(recipe.embedding, progress).store.checksum, load_word_list(recipe.bias).model_dump_json()]
-    path = home("cache", "cells") / f"{hashlib.sha256(' '.join(inputs).encode()).hexdigest()[:32]}.parquet"
+        inputs += [
+            load_embedding(recipe.embedding, progress).store.checksum,
+            load_word_list(recipe.bias).model_dump_json(),
+        ]
+    path = (
+        home("cache", "cells")
+        / f"{hashlib.sha256(' '.join(inputs).encode()).hexdigest()[:32]}.parquet"
+    )
     if not path.exists():
-        detector, test = restore(*fit_model(recipe, dataset, "cell", progress)), dataset.split("test")
+        detector, test = (
+            restore(*fit_model(recipe, dataset, "cell", progress)),
+            dataset.split("test"),
+        )
         network, texts = getattr(detector, "network", None), test["text"].tolist()
         if isinstance(network, EncoderNetwork) and (recipe.frozen or recipe.kind != "space"):
             # Models on one frozen encoder share its vectors for the test posts too.

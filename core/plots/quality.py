@@ -1,0 +1,62 @@
+"""Charts of training, and of how good a detector's verdicts are."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+from sklearn.calibration import calibration_curve
+from sklearn.metrics import precision_recall_curve
+
+from .theme import ACCENT, GREY, GROUPS, faded, figure
+
+_SHARE = {"range": [0, 1.02], "tickformat": ".0%"}
+
+
+def losses(history: pd.DataFrame) -> go.Figure:
+    # Semi-SSM trains once for each pair of penalties, and its runs are laid end to end.
+    steps = history[history["stage"] == "Training"]
+    steps = steps.assign(epoch=steps["done"] + (steps["done"].diff() < 0).cumsum() * steps["total"])
+    traces = [
+        go.Scatter(x=part["epoch"], y=part[column], name=name, mode=mode, line={"color": colour}, showlegend=True)
+        for column, name, mode, colour in [("loss", "training", "lines", ACCENT),
+                                           ("validation_loss", "validation", "lines+markers", GROUPS[1])]
+        for part in [steps.dropna(subset=column)]
+    ]  # fmt: skip
+    return figure(
+        traces, 260, xaxis={"title": "Epoch"}, yaxis={"title": "Loss", "rangemode": "tozero"}
+    )
+
+
+def confusion_matrix(counts: np.ndarray) -> go.Figure:
+    names = ["non-hate", "hate"]
+    cells = go.Heatmap(
+        z=counts, x=names, y=names, texttemplate="%{z:,}", textfont={"size": 22}, showscale=False, zmin=0,
+        colorscale=[faded(ACCENT, 0.06), faded(ACCENT, 0.6)], xgap=4, ygap=4, hoverinfo="skip",
+    )  # fmt: skip
+    yaxis = {"title": "Truth", "autorange": "reversed", "showgrid": False}
+    return figure([cells], 300, xaxis={"title": "Verdict"}, yaxis=yaxis)
+
+
+def precision_recall(predictions: pd.DataFrame) -> go.Figure:
+    precision, recall, _ = precision_recall_curve(
+        predictions["label"], predictions["p_hate"].round(3)
+    )
+    line = go.Scatter(
+        x=recall[:-1], y=precision[:-1], mode="lines", line={"color": ACCENT, "width": 3}
+    )
+    chart = figure(
+        [line], 300, xaxis=_SHARE | {"title": "Recall"}, yaxis=_SHARE | {"title": "Precision"}
+    )
+    return chart.add_hline(predictions["label"].mean(), line={"dash": "dash", "color": GREY})
+
+
+def calibration(predictions: pd.DataFrame) -> go.Figure:
+    observed, stated = calibration_curve(predictions["label"], predictions["p_hate"], n_bins=10)
+    lines = [
+        go.Scatter(x=[0, 1], y=[0, 1], mode="lines", line={"dash": "dash", "color": GREY}),
+        go.Scatter(x=stated, y=observed, mode="lines+markers", line={"color": ACCENT, "width": 3}),
+    ]
+    axes = {
+        "xaxis": _SHARE | {"title": "Stated probability"},
+        "yaxis": _SHARE | {"title": "Really hate"},
+    }
+    return figure(lines, 300, showlegend=False, **axes)

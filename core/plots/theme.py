@@ -1,0 +1,47 @@
+"""Colours and layout for every chart. Orange and blue stay apart under colour blindness."""
+
+import html
+from collections.abc import Iterable
+from typing import Any
+
+import plotly.graph_objects as go
+
+HATE, NON_HATE, ACCENT, GREY = "#DE6420", "#2B86CC", "#7565DC", "#8A8FA0"
+CLASSES = {"hate": HATE, "non-hate": NON_HATE}
+GROUPS = ["#7565DC", "#159A78", "#C9579B", "#B08A1E", "#5E7A8A"]
+SYMBOLS = ["circle", "diamond", "square", "triangle-up", "cross"]
+
+
+def faded(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity:.2f})"
+
+
+def labels(texts: Iterable[object], most: int = 24) -> list[str]:
+    """Users' words as chart text, which Plotly would otherwise read as HTML."""
+    cut = (text if len(text) <= most else text[: most - 1] + "…" for text in map(str, texts))
+    return [html.escape(text, quote=False).replace("$", "&#36;") for text in cut]
+
+
+def ticks(texts: Iterable[object]) -> dict[str, Any]:
+    """An axis with a place for each label. As categories, two equal words would merge."""
+    names = labels(texts)
+    return {
+        "tickmode": "array",
+        "tickvals": list(range(len(names))),
+        "ticktext": names,
+        "automargin": True,
+    }
+
+
+def figure(traces: list[Any], height: int, **layout: Any) -> go.Figure:
+    legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
+    margin = {"l": 8, "r": 8, "t": 28, "b": 8}
+    base = {
+        "height": height,
+        "legend": legend,
+        "margin": margin,
+        "font": {"size": 14},
+        "template": "none",
+    }
+    return go.Figure(traces, base | layout)

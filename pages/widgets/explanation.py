@@ -1,0 +1,93 @@
+"""One post's verdict, and the views that explain it."""
+
+import pandas as pd
+import streamlit as st
+
+from core.errors import HatelensError
+from core.explain.whatif import named_groups, what_if
+from core.models.detector import Detector, Explanation, verdicts
+from core.plots import post as plots
+from core.text import is_blank
+
+from . import show
+from .frame import shown
+
+VIEWS = ["Attributions", "Anchors", "What if", "Table"]
+_KEY = (
+    '<div class="key"><span class="to-hate">pushes toward hate</span> · '
+    '<span class="to-non-hate">pushes toward non-hate</span> · darker is stronger</div>'
+)
+
+
+def verdict(detector: Detector, text: str, threshold: float = 0.5) -> Explanation:
+    if is_blank(text):
+        raise HatelensError("The text is empty. Type a post to classify.")
+    explanation = detector.explain([text])[0]
+    side, p = str(verdicts(explanation.p_hate, threshold)), explanation.p_hate
+    percent = "&lt;1%" if p < 0.01 else "&gt;99%" if p > 0.99 else f"{p:.0%}"
+    what = "hate" if detector.card.positive == "hate" else "hate or offence"
+    st.html(
+        f'<div class="verdict {side}"><b>{"▲" if side == "hate" else "▼"} {side.capitalize()}</b>'
+        f"<span><strong>{percent}</strong> probability of {what}</span>"
+        f'<div class="gauge"><i style="width:{p:.1%}"></i></div></div>'
+    )
+    st.html(plots.shaded(shown(text), explanation.words) + _KEY)
+    return explanation
+
+
+def view(name: str, detector: Detector, explanation: Explanation, key: str) -> None:
+    words, anchors = _masked_words(explanation), detector.card.recipe.anchors
+    if name == "Attributions":
+        show.chart(
+            plots.attributions(words),
+            f"attributions-{key}",
+            "Each word's hate and non-hate attribution",
+        )
+        meaning = ("its mean cosine to that class's anchor words" if explanation.cosines is not None
+                   else "how far it pushes the verdict that way")  # fmt: skip
+        cut = (
+            f" These are the {plots.MOST_WORDS} weightiest words."
+            if len(words) > plots.MOST_WORDS
+            else ""
+        )
+        st.caption(f"A word's attribution to a class is {meaning}.{cut}")
+    elif name == "Anchors":
+        if anchors is None or explanation.cosines is None:
+            st.info("Only Space Models have anchor words.")
+            return
+        figure = plots.anchor_map(
+            words, explanation.cosines, [*map(shown, anchors.words)], len(anchors.hate)
+        )
+        show.chart(figure, f"anchors-{key}", "Heat map of words against anchors")
+        st.caption("Darker means that the word, in this context, lies closer to the anchor.")
+    elif name == "What if":
+        _what_if(detector, explanation.text, key)
+    else:
+        st.dataframe(words, hide_index=True)
+        show.download(explanation.words, f"words-{key}")
+        st.caption(f"The contributions and a constant of {explanation.constant:+.2f} add up to the "
+                   f"logit, {explanation.logit:+.2f}. Above 0 is hate.")  # fmt: skip
+
+
+def _masked_words(explanation: Explanation) -> pd.DataFrame:
+    text = shown(explanation.text)
+    return explanation.words.assign(word=[text[start:end] for start, end in explanation.spans])
+
+
+def _what_if(detector: Detector, text: str, key: str) -> None:
+    names = named_groups(text)
+    if not names:
+        st.info("Name a group in the post, such as women or Muslims, to see it swapped for others.")
+        return
+    named = (
+        st.pills("Swap", names, default=names[0], required=True, key=f"swap {key} {names}")
+        if names[1:]
+        else None
+    )
+    table = what_if(detector, text, named)
+    show.chart(
+        plots.swaps(show.masked(table)), f"what-if-{key}", "The post's score with each group in it"
+    )
+    st.caption(f"The same post about {len(table)} groups scores from {table['p_hate'].min():.0%} to "
+               f"{table['p_hate'].max():.0%}. An even-handed detector gives level bars.")  # fmt: skip
+    show.download(table, f"what-if-{key}")

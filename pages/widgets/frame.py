@@ -1,0 +1,89 @@
+"""What surrounds every page: navigation, title, the mask, and errors."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import regex
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from core.errors import HatelensError
+from core.home import ASSETS, ROOT
+from core.mask import mask
+from core.plots.theme import HATE, NON_HATE
+from core.progress import Progress
+
+PAGES = {
+    "Classify": ("search", "Is this post hate, and which words make it so?"),
+    "Embeddings": ("scatter_plot", "How biased is this embedding, and what does debiasing change?"),
+    "Words": ("donut_large", "Which words does the model tie to hate?"),
+    "Train": ("model_training", "Can I build one on my data, embedding or anchor words?"),
+}
+# Visitors to a shared server may not name its files, start downloads or train.
+OWNER = not os.environ.get("HATELENS_SHARED")
+
+
+def link(title: str) -> StreamlitPage:
+    return st.Page(
+        ROOT / "pages" / f"{title.lower()}.py", title=title, icon=f":material/{PAGES[title][0]}:"
+    )
+
+
+def navigation(home: Callable[[], None]) -> StreamlitPage:
+    st.session_state["navigating"] = True
+    start = st.Page(home, title="Home", icon=":material/home:", default=True)
+    return st.navigation([start, *map(link, PAGES)], position="top")
+
+
+@contextmanager
+def page(title: str, question: str = "") -> Iterator[None]:
+    if "navigating" not in st.session_state:  # a cold deep link runs the page without app.py
+        navigation(lambda: None)
+    st.set_page_config(
+        f"{title} · hatelens" if title in PAGES else "hatelens", ":material/search:", "wide"
+    )
+    st.logo(str(ASSETS / "logo.svg"), size="large")
+    colours = f":root {{ --hate: {HATE}; --non-hate: {NON_HATE}; }}"
+    st.html(f"<style>{colours}{(ASSETS / 'style.css').read_text()}</style>")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(question or PAGES[title][1], anchor=False, width="stretch")
+        st.toggle("Mask slurs", True, key="mask", persist_state="session",
+                  help="Hides slurs and profanity on screen. Models and downloads get the real text.")  # fmt: skip
+    with mendable():
+        yield
+
+
+@contextmanager
+def mendable() -> Iterator[None]:
+    """Show an error that the user can mend, and carry on with the rest of the page."""
+    try:
+        yield
+    except HatelensError as error:
+        st.error(plain(str(error)), icon=":material/error:")
+
+
+def shown(text: str) -> str:
+    return mask(text) if st.session_state.get("mask", True) else text
+
+
+def plain(text: object) -> str:
+    """Text for a place that reads Markdown, so that it stays text.
+
+    The word joiner stops what backslashes cannot: bare links, emoji codes and colour directives.
+    """
+    escaped = regex.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(str(text).split()))
+    return regex.sub(r"(?<=\\[:@]|www)(?=\S)", "\u2060", escaped)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    place = st.empty()
+
+    def report(stage: str, done: float, total: float, **figures: float) -> None:
+        place.progress(min(1.0, done / total) if total else 0.0, plain(stage))
+
+    try:
+        yield report
+    finally:
+        place.empty()

@@ -1,0 +1,110 @@
+import json
+import tarfile
+from dataclasses import replace
+from random import Random
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core import HatelensError, load_dataset
+from core.datasets import layouts
+from core.datasets.augment import swap_group
+from core.datasets.catalogue import SOURCES
+from core.datasets.contrasts import draw_contrasts
+from core.datasets.splits import assign_splits
+from core.download import Remote
+from core.home import data_home
+from core.text import text_key
+
+
+# The counts are those of each set's own paper, or of Fahim's Table 3.
+@pytest.mark.parametrize(("name", "split", "posts", "positive"), [
+    ("davidson", None, 24783, 20620), ("olid", "test", 860, 240), ("stormfront", None, 10703, 1196),
+    ("hatexplain", "test", 1924, 1142), ("hatecheck", "test", 3728, 2563),
+])  # fmt: skip
+def test_publishers_files_are_read_whole(need, name, split, posts, positive):
+    table = SOURCES[need(name)].read(data_home() / name)
+    table = table[table["split"] == split] if split else table
+    assert (len(table), (table["grade"] != "neither").sum()) == (posts, positive)
+
+
+@pytest.mark.parametrize("name", ["davidson", "olid", "sbic", "measuring-hate-speech", "hate-mix"])
+def test_no_text_is_in_two_splits(need, name):
+    posts = load_dataset(need(name)).posts
+    assert set(posts["split"]) == {"train", "validation", "test"}
+    assert posts.groupby(posts["text"].map(text_key))["split"].nunique().max() == 1
+
+
+def test_the_mix_holds_nothing_of_hatecheck_or_of_its_parts_tests(need):
+    learned = load_dataset(need("hate-mix")).posts.query("split != 'test'")["text"].map(text_key)
+    for name in ("hatecheck", "vidgen", "hatexplain", "measuring-hate-speech"):
+        assert not set(learned) & set(load_dataset(name).split("test")["text"].map(text_key))
+
+
+@given(st.integers(0, 1000), st.sampled_from([("sun", 30, 30), ("fahim", 16, 40)]))
+def test_splits_have_the_papers_shares_whatever_the_order(seed, case):
+    posts = pd.DataFrame(
+        {"text": [f"post {i}" for i in range(200)], "grade": ["hate", "neither"] * 100}
+    )
+    split = assign_splits(posts.sample(frac=1, random_state=seed), case[0])["split"].sort_index()
+    assert split.equals(assign_splits(posts, case[0])["split"])
+    assert ((split == "validation").sum(), (split == "test").sum()) == case[1:]
+
+
+def test_hate_alone_is_the_smaller_class(need):
+    merged, alone = load_dataset(need("davidson")), load_dataset("davidson", "hate")
+    assert (merged.positive, alone.positive) == ("offensive", "hate")
+    assert alone.posts["label"].mean() < 0.06 < 0.8 < merged.posts["label"].mean()
+
+
+@pytest.fixture
+def empty_data(tmp_path, monkeypatch):
+    monkeypatch.setenv("HATELENS_DATA", str(tmp_path / "data"))
+    return tmp_path / "data"
+
+
+def test_a_missing_set_is_downloaded_and_read_from_its_archive(
+    server, empty_data, monkeypatch, tmp_path
+):
+    rows = pd.DataFrame({"post": ["a b", "c d", "tie"], "offensiveYN": [1, 0, 0.5],
+                         "targetMinority": [json.dumps(["women", "men, boys"]), "[]", "[]"]})  # fmt: skip
+    rows.to_csv(tmp_path / "rows.csv")
+    with tarfile.open(server.folder / "set.tgz", "w:gz") as archive:
+        archive.add(tmp_path / "rows.csv", "SBIC.v2.agg.tst.csv")
+    remotes = (Remote("SBIC.v2.tgz", f"{server.url}/set.tgz"),)
+    monkeypatch.setitem(SOURCES, "sbic", replace(SOURCES["sbic"], remotes=remotes))
+    posts = load_dataset("SBIC").posts
+    assert posts[["label", "group"]].to_numpy().tolist() == [[1, "boys|men|women"], [0, ""]]
+
+
+@pytest.mark.parametrize(("name", "file", "content"), [
+    ("founta", layouts.FOUNTA_FILE, '"so rude\tabusive\t4\nfine\tnormal\t5\n'),
+    ("latent-hatred", "implicit_hate_v1_stg1_posts.tsv", "post\tclass\nsly\timplicit_hate\nfine\tnot_hate\n"),
+    ("mtc-e", "test.tsv", "text\tgender\tethnicity\tlabel\nrude\t1\tx\t1\nfine\t0\t0\t0\n"),
+])  # fmt: skip
+def test_a_set_on_request_says_where_it_goes_and_is_then_read(empty_data, name, file, content):
+    with pytest.raises(HatelensError, match=f"put it in .*{name}"):
+        load_dataset(name)
+    (empty_data / name).mkdir(parents=True)
+    (empty_data / name / file).write_text(content)
+    assert list(load_dataset(name).posts["label"]) == [1, 0]
+
+
+def test_annotators_rows_become_one_post(empty_data):
+    (empty_data / "measuring-hate-speech").mkdir(parents=True)
+    rows = pd.DataFrame(
+        {"comment_id": [1, 1, 2, 2], "text": list("aabb"), "hatespeech": [2, 1, 2, 0]}
+    )
+    rows.to_parquet(empty_data / "measuring-hate-speech" / "measuring-hate-speech.parquet")
+    assert list(load_dataset("measuring-hate-speech").posts["label"]) == [1, 0]
+
+
+def test_every_template_is_filled():
+    assert not draw_contrasts(each=3)["text"].str.contains(r"[{}|]").any()
+
+
+def test_augmentation_swaps_groups_but_not_colours():
+    assert swap_group("black coffee", Random(0)) == "black coffee"
+    assert len({swap_group("I met Sikhs", Random(seed)) for seed in range(20)}) > 5

@@ -1,0 +1,86 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import expit
+
+import core
+from core.datasets.dataset import load_corpus
+from core.explain.corpus import score_corpus, stored_scores
+from core.explain.lexicon import neighbours
+from core.models.detector import Explanation, pushes
+from core.models.recipe import Card, Recipe
+from core.text import split_words
+
+
+@pytest.mark.parametrize("name", ["space", "gru"])
+def test_a_bias_score_is_mean_non_hate_less_mean_hate(shipped, name):
+    texts = ["Vermin, all of them!", "vermin in the barn", "Thanks, friend"]
+    words = pd.concat(e.words for e in shipped(name).explain(texts))
+    uses = words[words["word"].str.lower() == "vermin"]
+    table = core.lexicon(shipped(name), texts).set_index("word")
+    assert (table.at["vermin", "count"], "!" in table.index) == (2, False)
+    assert table.at["vermin", "bias_score"] == pytest.approx(
+        uses["non_hate"].mean() - uses["hate"].mean()
+    )
+    assert sorted(", ".join(neighbours(table.reset_index(), 99)["words"]).split(", ")) == sorted(
+        table.index
+    )
+
+
+def test_shipped_word_scores_are_what_the_command_gives(shipped, need):
+    stored = stored_scores("space", "vidgen").table
+    fresh = score_corpus(shipped("space"), load_corpus(need("vidgen")), min_count=3)
+    assert fresh.attrs == stored.attrs
+    stored, fresh = (table.set_index("word").sort_index() for table in (stored, fresh))
+    assert stored["count"].equals(fresh["count"])
+    np.testing.assert_allclose(stored["bias_score"], fresh["bias_score"], atol=0.02)
+
+
+def test_what_if_swaps_each_form_and_its_article(shipped):
+    table = core.what_if(
+        shipped("space"), "Immigrants matter. I married an immigrant, a woman."
+    ).set_index("group")
+    assert table.at["gay people", "text"] == "Gay people matter. I married a gay man, a woman."
+    assert list(table.index[table["original"]]) == ["immigrants"]
+    assert core.what_if(shipped("space"), "Nice weather").empty
+
+
+def test_proposed_anchors_tell_the_classes_apart_and_name_no_group(tmp_path):
+    rows = [(f"Muslims are rotten filth {i}", "hate") for i in range(30)]
+    rows += [(f"cakes are lovely treats {i}", "non-hate") for i in range(30)]
+    pd.DataFrame(rows, columns=["text", "label"]).to_csv(tmp_path / "a.csv")
+    anchors = core.propose_anchors(core.load_dataset(tmp_path / "a.csv"))
+    assert (set(anchors.hate), set(anchors.non_hate)) == (
+        {"rotten", "filth"},
+        {"cakes", "lovely", "treats"},
+    )
+
+
+class OneWord:
+    """A detector whose right explanation is known."""
+
+    card = Card(name="one-word", recipe=Recipe(kind="svm"))
+
+    def explain(self, texts, progress=None):
+        shares = [np.array([4.0 * (form == "bad") for form in split_words(t).forms]) for t in texts]
+        return [
+            Explanation(t, s.sum() - 2, -2, split_words(t).spans, pushes(s))
+            for t, s in zip(texts, shares, strict=True)
+        ]
+
+    def predict(self, texts, progress=None):
+        return np.array([e.p_hate for e in self.explain(texts)])
+
+
+def test_quality_measures_have_their_known_values():
+    text = " ".join(["so, fine"] * 5 + ["bad"])
+    posts = pd.DataFrame(
+        {"text": [text] * 20, "label": 1, "split": "test", "rationale": [np.eye(11)[10]] * 20}
+    )
+    table = core.explanation_quality(
+        OneWord(), core.datasets.dataset.Dataset("toy", posts, "hate")
+    ).set_index("method")
+    measures = ["auprc", "comprehensiveness", "sufficiency"]
+    assert list(table.loc["model", measures]) == pytest.approx([1, expit(2) - expit(-2), 0])
+    assert table.at["random", "auprc"] < 0.6
+    assert table.at["random", "sufficiency"] > 0.3
