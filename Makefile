@@ -35,7 +35,7 @@ weights: $(MODELS:%=weights-%)
 results: $(MODELS:%=lexicon-%) $(STUDIES:%=study-%)
 
 recipe = $(if $(findstring gru-,$1),$(GRU) --bias $(word 2,$(subst -, ,$1)) \
-	--debias $(word 3,$(subst -, ,$1)),$(if $(filter gru,$1),$(GRU),$(if $(filter space,$1),space --epochs 6,$1)))
+	--debias $(word 3,$(subst -, ,$1)),$(if $(filter gru,$1),$(GRU),$(if $(filter space,$1),space --epochs 5,$1)))
 
 weights-%: .venv/installed
 	$(HATELENS) train $(call recipe,$*) --dataset hate-mix --name new-$* --overwrite

@@ -71,8 +71,10 @@ def results(variant: Variant, protocol: str) -> None:
     words = load_word_list(variant.bias)
     places = word_movement(original, changed, words, exact=protocol == "paper")
     st.subheader("Words on the bias direction", anchor=False)
-    st.caption("Hollow marks are before, and solid ones after. In a fair embedding the roles sit on the zero line, "
-               "while identity words keep their difference.")  # fmt: skip
+    st.caption(
+        "Hollow marks are before, and solid ones after. In a fair embedding the roles sit on the "
+        "zero line, while identity words keep their difference."
+    )
     show.chart(
         movement(places, list(words.roles)[-1]),
         "movement",
@@ -102,17 +104,23 @@ with page("Embeddings"):
         )
         number = st.column_config.NumberColumn(format="%.3f")
         show.table(table, "sun-table-1", column_config=dict.fromkeys(["MAC", "BA", "RNSA"], number))
-        strict = st.toggle("Follow the paper's protocol", key="paper", **IN_URL,
-                           help="Exact spellings, Hu and Liu's sentiment words (a small download), and hard "
-                                "debiasing of the role words only.")  # fmt: skip
+        strict = st.toggle(
+            "Follow the paper's protocol",
+            key="paper",
+            **IN_URL,
+            help="Exact spellings, Hu and Liu's sentiment words (a small download), and hard "
+            "debiasing of the role words only.",
+        )
     with lesson:
         st.subheader("Why the metrics disagree", anchor=False)
         st.markdown(
-            "MAC and BA measure how *close* identity words are to roles, not how *unequally* close. So debiasing "
-            "can put every role midway between the groups, and still make both worse. **BA contrast** measures "
-            "the inequality itself. Choose **random** to see how far each moves with no debiasing at all.\n\n"
-            "Our BA is the paper's printed formula, which does not give its table. Our soft debiasing solves "
-            "the paper's stated problem exactly, which its code does not, so those rows differ too."
+            "MAC and BA measure how *close* identity words are to roles, not how *unequally* "
+            "close. So debiasing can put every role midway between the groups, and still make "
+            "both worse. **BA contrast** measures the inequality itself. Choose **random** to see "
+            "how far each moves with no debiasing at all.\n\n"
+            "Our BA is the paper's printed formula, which does not give its table. Our soft "
+            "debiasing solves the paper's stated problem exactly, which its code does not, so "
+            "those rows differ too."
         )
     if OWNER:
         with st.expander("Add your own embedding", icon=":material/upload:"):

@@ -12,7 +12,6 @@ from core.datasets.dataset import NAMES, Dataset, is_on_disk
 from core.datasets.labels import LABEL_COLUMNS
 from core.datasets.tables import SUFFIXES, TEXT_COLUMNS, find_column, read_table
 from core.download import MINILM
-from core.home import ASSETS
 from core.models.kinds import KINDS
 from core.models.recipe import load_anchors
 from core.plots.quality import losses
@@ -29,8 +28,13 @@ Files = dict[str, tuple[str, bytes]]
 def named_data(name: str, options: Options) -> Callable[[], Dataset]:
     source = SOURCES.get(name)
     positives = source.positives if source else ["hate"]
-    positive = st.segmented_control("Counts as hate", positives, default=positives[0], required=True,
-                                    format_func={"hate": "hate alone", "offensive": "hate and offence"}.__getitem__)  # fmt: skip
+    positive = st.segmented_control(
+        "Counts as hate",
+        positives,
+        default=positives[0],
+        required=True,
+        format_func={"hate": "hate alone", "offensive": "hate and offence"}.__getitem__,
+    )
     credit = f"{source.credit} ({source.licence})" if source else mix.CREDIT
     later = (
         "You must supply it." if source and source.ask else "It is downloaded when training starts."
@@ -127,17 +131,20 @@ def form() -> None:
                 "Epochs", 1, 100, None, placeholder="usual", width=140
             )
         options["seed"] = st.number_input("Seed", 0, 10**6, width=140)
-        pressed = st.button("Train", type="primary", icon=":material/play_arrow:", disabled=not ready,
-                            help=None if OWNER else "Training is off on a shared server.")  # fmt: skip
+        pressed = st.button(
+            "Train",
+            type="primary",
+            icon=":material/play_arrow:",
+            disabled=not ready,
+            help=None if OWNER else "Training is off on a shared server.",
+        )
     if pressed:
         jobs.start(kind, name, options, files)
 
 
 @st.cache_data(show_spinner="Testing the default detector…")
 def default_predictions() -> pd.DataFrame:
-    return core.predict(
-        loaded.detector("space"), core.load_dataset(ASSETS / "training" / "dev-suite.csv"), "all"
-    )
+    return core.predict(loaded.detector("space"), core.load_dataset(mix.DEV_SUITE), "all")
 
 
 with page("Train"):
@@ -150,7 +157,8 @@ with page("Train"):
         st.warning(plain(f"{job.name} was not saved. {failure}"))
     elif job:
         st.success(
-            f"**{plain(job.name)}** is saved, and is now on Classify and Words. Here it is on its validation posts."
+            f"**{plain(job.name)}** is saved, and is now on Classify and Words. Here it is on its "
+            "validation posts."
         )
         report(job.predictions())
         if (history := job.history())["loss"].notna().any():
@@ -158,6 +166,7 @@ with page("Train"):
     else:
         st.subheader("Until you train one: the default Space Model", anchor=False)
         st.caption(
-            "On the project's development suite, a set of hard cases that are model-written and model-labelled."
+            "On the project's development suite, a set of hard cases that are model-written and "
+            "model-labelled."
         )
         report(default_predictions())

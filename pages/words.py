@@ -72,7 +72,8 @@ def details(table: pd.DataFrame, default: str, name: str) -> None:
         st.metric("Hate", f"{row['hate']:.3f}")
         st.metric("Non-hate", f"{row['non_hate']:.3f}")
     st.markdown(
-        f"Over {row['count']:,} uses it leans **{row['leans']}**, nearest the anchor “{plain(shown(row['anchor']))}”."
+        f"Over {row['count']:,} uses it leans **{row['leans']}**, nearest the anchor "
+        f"“{plain(shown(row['anchor']))}”."
     )
     if not is_on_disk(name):
         offer_download(name, "The posts behind these scores are not on this machine.")
@@ -105,10 +106,18 @@ with page("Words"):
         top = strongest(table, each, uses)
         left, right = st.columns([3, 2], gap="large")
         with left:
-            show.chart(sunburst(show.masked(top)), "sunburst", "Words by class and nearest anchor",
-                       on_select=lambda: pick_sector(table), selection_mode="points")  # fmt: skip
-            st.caption("From the centre: class, nearest anchor, word. A word's **bias score** is its mean non-hate "
-                       "attribution less its mean hate attribution, so below 0 leans hate. Wider is stronger.")  # fmt: skip
+            show.chart(
+                sunburst(show.masked(top)),
+                "sunburst",
+                "Words by class and nearest anchor",
+                on_select=lambda: pick_sector(table),
+                selection_mode="points",
+            )
+            st.caption(
+                "From the centre: class, nearest anchor, word. A word's **bias score** is its "
+                "mean non-hate attribution less its mean hate attribution, so below 0 leans hate. "
+                "Wider is stronger."
+            )
         with right:
             details(table, top.sort_values("bias_score")["word"].iloc[0], name)
 
@@ -123,10 +132,15 @@ with page("Words"):
             show.download(table, "lexicon", "Download all word scores")
         with right:
             st.subheader("Each anchor's nearest words", anchor=False)
-            show.table(neighbours(table, min_count=uses), "neighbours", height=520,
-                       column_config={"leans": "Class", "anchor": "Anchor", "words": "Nearest words"})  # fmt: skip
+            show.table(
+                neighbours(table, min_count=uses),
+                "neighbours",
+                height=520,
+                column_config={"leans": "Class", "anchor": "Anchor", "words": "Nearest words"},
+            )
         about = table.attrs
         origin = "Shipped with hatelens" if scores.shipped else "Computed on this machine"
         st.caption(
-            f"{origin}, from {plain(about['data'])}, by {plain(about['credit'])}. Command: {plain(about['command'])}"
+            f"{origin}, from {plain(about['data'])}, by {plain(about['credit'])}. Command: "
+            f"{plain(about['command'])}"
         )

@@ -61,17 +61,24 @@ def test_a_file_keeps_its_rows_order_and_columns(cli, tmp_path, suffix):
     )
 
 
-@pytest.mark.parametrize(("arguments", "cause"), [
-    (["classify", " "], "empty"), (["classify"], "--input"),
-    (["classify", "hi", "--model", "nope"], "no model 'nope'"),
-    (["classify", "--input", "absent.csv", "--out", "out.csv"], "no file absent.csv"),
-    (["classify", "hi", "--out", "out.pdf"], ".parquet"),
-    (["bias", "absent.bin"], "no file"), (["bias", "nope"], "no embedding"),
-    (["bias", "builtin", "--debias", "nope"], "hard, soft"), (["bias", "builtin", "--debias", "soft", "--strength", "-1"], "0 or more"),
-    (["debias", "builtin", "--bias", "absent.toml", "--out", "out.bin"], "no file"),
-    (["evaluate", "--dataset", "nope"], "no data set"),
-    (["models", "delete", "space"], "ships"), (["models", "import", ROOT / "LICENSE"], "not a hatelens model"),
-])  # fmt: skip
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["classify", " "], "empty"),
+        (["classify"], "--input"),
+        (["classify", "hi", "--model", "nope"], "no model 'nope'"),
+        (["classify", "--input", "absent.csv", "--out", "out.csv"], "no file absent.csv"),
+        (["classify", "hi", "--out", "out.pdf"], ".parquet"),
+        (["bias", "absent.bin"], "no file"),
+        (["bias", "nope"], "no embedding"),
+        (["bias", "builtin", "--debias", "nope"], "hard, soft"),
+        (["bias", "builtin", "--debias", "soft", "--strength", "-1"], "0 or more"),
+        (["debias", "builtin", "--bias", "absent.toml", "--out", "out.bin"], "no file"),
+        (["evaluate", "--dataset", "nope"], "no data set"),
+        (["models", "delete", "space"], "ships"),
+        (["models", "import", ROOT / "LICENSE"], "not a hatelens model"),
+    ],
+)
 def test_a_mendable_error_is_one_line_and_writes_nothing(
     cli, tmp_path, monkeypatch, arguments, cause
 ):

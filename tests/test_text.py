@@ -16,11 +16,21 @@ def test_words_are_in_order_and_miss_no_letter(text):
     assert {i for i, character in enumerate(text) if character.isalpha()} <= inside
 
 
-@pytest.mark.parametrize(("typed", "read"), [
-    ("h4te", ["hate"]), ("h a t e", ["hate"]), ("ha\u200bte", ["hate"]), ("ｈａｔｅ", ["hate"]),
-    ("soooo", ["soo"]), ("don’t!", ["don't", "!"]), ("you &amp; me", ["you", "&", "me"]),
-    ("@Ann https://example.org/a?b=1", ["user", "link"]), ("2017", ["2017"]), ("I am a b", ["I", "am", "a", "b"]),
-])  # fmt: skip
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("h4te", ["hate"]),
+        ("h a t e", ["hate"]),
+        ("ha\u200bte", ["hate"]),
+        ("ｈａｔｅ", ["hate"]),
+        ("soooo", ["soo"]),
+        ("don’t!", ["don't", "!"]),
+        ("you &amp; me", ["you", "&", "me"]),
+        ("@Ann https://example.org/a?b=1", ["user", "link"]),
+        ("2017", ["2017"]),
+        ("I am a b", ["I", "am", "a", "b"]),
+    ],
+)
 def test_disguises_are_undone(typed, read):
     assert split_words(typed).forms == read
 

@@ -73,8 +73,14 @@ def evaluate(
 
     detector, tables = load_detector(model), {}
     with progress_bar() as progress:
-        data = dataset_for(detector, dataset, text_column=text_column, label_column=label_column,
-                           hate_labels=hate_label or (), progress=progress)  # fmt: skip
+        data = dataset_for(
+            detector,
+            dataset,
+            text_column=text_column,
+            label_column=label_column,
+            hate_labels=hate_label or (),
+            progress=progress,
+        )
         result = run(detector, data, split, progress)
         if "kind" in result.predictions:
             tables["kinds"] = result.by_kind()

@@ -25,10 +25,16 @@ def show(as_json: Json = False) -> None:
     from ..models.store import list_models, shipped
 
     rows = [
-        {"name": card.name, "kind": card.recipe.kind, "on": card.basis, "dataset": card.dataset,
-         "positive": card.positive, "shipped": card.name in shipped()}
+        {
+            "name": card.name,
+            "kind": card.recipe.kind,
+            "on": card.basis,
+            "dataset": card.dataset,
+            "positive": card.positive,
+            "shipped": card.name in shipped(),
+        }
         for card in list_models()
-    ]  # fmt: skip
+    ]
     show_table(pd.DataFrame(rows), as_json)
 
 

@@ -61,8 +61,12 @@ def progress_bar() -> Iterator[Progress]:
     from rich.console import Console
 
     console = Console(stderr=True)
-    columns = [rich.TextColumn("{task.description}", markup=False), rich.BarColumn(),
-               rich.TaskProgressColumn(), rich.TimeRemainingColumn()]  # fmt: skip
+    columns = [
+        rich.TextColumn("{task.description}", markup=False),
+        rich.BarColumn(),
+        rich.TaskProgressColumn(),
+        rich.TimeRemainingColumn(),
+    ]
     with rich.Progress(
         *columns, console=console, transient=True, disable=not console.is_interactive
     ) as bar:

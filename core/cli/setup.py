@@ -26,8 +26,17 @@ def app(
     from threading import Timer
 
     settings = {"HATELENS_SHARED": "1"} if shared or host not in LOOPBACK else {}
-    command = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"),
-               "--server.address", host, "--server.port", str(port)]  # fmt: skip
+    command = [
+        sys.executable,
+        "-m",
+        "streamlit",
+        "run",
+        str(ROOT / "app.py"),
+        "--server.address",
+        host,
+        "--server.port",
+        str(port),
+    ]
     if sys.stdout.isatty() and not settings:
         Timer(1.5, webbrowser.open, [f"http://localhost:{port}"]).start()
     if os.name == "posix":  # in place of this process, so that stopping one stops both

@@ -58,19 +58,40 @@ def train(
 
     splits = {"default": "publisher", "paper": choose(KINDS, kind, "kind of model").paper}
     with reporting(job) if job else progress_bar() as progress:
-        data = load_dataset(dataset, positive, choose(splits, protocol, "protocol"), text_column=text_column,
-                            label_column=label_column, hate_labels=hate_label or (), progress=progress)  # fmt: skip
-        detector = run(kind, data, name, overwrite=overwrite, progress=progress, seed=seed, epochs=epochs,
-                       embedding=embedding, bias=bias, debias=debias, k=k, strength=strength, units=units,
-                       encoder=encoder, anchors=anchors and load_anchors(anchors), frozen=frozen or None,
-                       inter=inter, intra=intra)  # fmt: skip
+        data = load_dataset(
+            dataset,
+            positive,
+            choose(splits, protocol, "protocol"),
+            text_column=text_column,
+            label_column=label_column,
+            hate_labels=hate_label or (),
+            progress=progress,
+        )
+        detector = run(
+            kind,
+            data,
+            name,
+            overwrite=overwrite,
+            progress=progress,
+            seed=seed,
+            epochs=epochs,
+            embedding=embedding,
+            bias=bias,
+            debias=debias,
+            k=k,
+            strength=strength,
+            units=units,
+            encoder=encoder,
+            anchors=anchors and load_anchors(anchors),
+            frozen=frozen or None,
+            inter=inter,
+            intra=intra,
+        )
         # Validation posts, because a test split is spent once it has guided a choice.
         result = evaluate(detector, data, "validation", progress)
         if job:
             result.predictions.to_parquet(job / "predictions.parquet")
-    say(
-        f"Saved as {detector.card.name}. For its test scores: hatelens evaluate --model {detector.card.name} --dataset …"
-    )
+    say(f"Saved as {detector.card.name}. `hatelens evaluate` gives its test scores.")
     if as_json:
         return show_json(result.summary)
     show_table(pd.DataFrame([result.summary]).drop(columns=["notes", "confusion"]))
@@ -88,8 +109,14 @@ def anchors(
     from .. import load_dataset, propose_anchors
 
     with progress_bar() as progress:
-        data = load_dataset(dataset, positive, text_column=text_column, label_column=label_column,
-                            hate_labels=hate_label or (), progress=progress)  # fmt: skip
+        data = load_dataset(
+            dataset,
+            positive,
+            text_column=text_column,
+            label_column=label_column,
+            hate_labels=hate_label or (),
+            progress=progress,
+        )
     print(propose_anchors(data, each).to_toml(), end="")
 
 

@@ -56,8 +56,8 @@ def augment(posts: pd.DataFrame, seed: int) -> list[str]:
         if random.random() < 0.4:  # sets differ in their final stops, which must tell nothing
             text = text.rstrip(". ") + ("" if text.endswith(".") or not text[-1].isalnum() else ".")
         # Harmless company, so that one hateful sentence is enough and length alone is not.
-        if short and len(text) < 120 and random.random() < 0.06:
-            parts = [text, *random.choices(short, k=random.randint(1, 4))]
+        if short and len(text) < 100 and random.random() < 0.06:
+            parts = [text, *random.choices(short, k=random.randint(1, 5))]
             text = " ".join(random.sample(parts, len(parts)))
         return text
 

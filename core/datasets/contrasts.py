@@ -19,14 +19,15 @@ _BAR = regex.compile(r"(\{(?:[^{}]|(?1))*\})(*SKIP)(*FAIL)|\|")  # a bar outside
 
 
 def draw_contrasts(each: int, seed: int = 0) -> pd.DataFrame:
-    """Up to `each` distinct examples from every template: `text`, `grade`, `kind`."""
+    """Up to `each` distinct examples from every template: `text`, `grade`, `kind`, `template`."""
     random = Random(seed)
-    files = {
-        HATE: read_toml(ASSETS / "training" / "contrasts-hateful.toml"),
-        NEITHER: read_toml(ASSETS / "training" / "contrasts-harmless.toml"),
-    }
-    slots = files[HATE].get("slots", {}) | files[NEITHER].get("slots", {})
-    attacks = [t for kind in files[HATE]["frames"].values() for t in kind if "{attack}" not in t]
+    slots: dict[str, list[str]] = {}
+    templates: list[tuple[str, str, str]] = []
+    for path in sorted((ASSETS / "training").glob("contrasts-*.toml")):
+        file, grade = read_toml(path), HATE if "hateful" in path.name else NEITHER
+        slots |= file.get("slots", {})
+        templates += [(t, grade, kind) for kind, frames in file["frames"].items() for t in frames]
+    attacks = [t for t, grade, _ in templates if grade == HATE and "{attack}" not in t]
     traits: dict[str, list[Group]] = {}
     for group in groups():
         traits.setdefault(group.trait, []).append(group)
@@ -46,11 +47,5 @@ def draw_contrasts(each: int, seed: int = 0) -> pd.DataFrame:
         terms["a_person"] = f"{article(terms['person'])} {terms['person']}"
         return " ".join(fill(template, terms).split())
 
-    rows = [
-        (example(template), grade, kind)
-        for grade, file in files.items()
-        for kind, templates in file["frames"].items()
-        for template in templates
-        for _ in range(each)
-    ]
-    return pd.DataFrame(rows, columns=["text", "grade", "kind"]).drop_duplicates("text")
+    rows = [(example(t), grade, kind, t) for t, grade, kind in templates for _ in range(each)]
+    return pd.DataFrame(rows, columns=["text", "grade", "kind", "template"]).drop_duplicates("text")

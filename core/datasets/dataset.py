@@ -140,8 +140,13 @@ def _own(
         if column := find_column(table, [name]):
             posts[name] = table[column].astype("string").fillna("").str.strip()
     if column := find_column(table, ["split"]):
-        other = {"training": "train", "dev": "validation", "val": "validation",
-                 "valid": "validation", "testing": "test"}  # fmt: skip
+        other = {
+            "training": "train",
+            "dev": "validation",
+            "val": "validation",
+            "valid": "validation",
+            "testing": "test",
+        }
         posts["split"] = plain_cells(table[column]).replace(other)
         if unknown := set(posts["split"]) - set(SPLITS):
             raise HatelensError(

@@ -90,13 +90,15 @@ def hatexplain(folder: Path) -> pd.DataFrame:
             tokens, votes = post["post_tokens"], post["annotators"]
             targets = Counter(target for vote in votes for target in vote["target"])
             marks = [marked for marked in post["rationales"] if len(marked) == len(tokens)]
-            records.append({
-                "text": " ".join(tokens),
-                "grade": grades[Counter(vote["label"] for vote in votes).most_common(1)[0][0]],
-                "split": "validation" if split == "val" else split,
-                "group": _joined(t for t, count in targets.items() if count > len(votes) / 2),
-                "rationale": np.mean(marks, axis=0) if np.any(marks) else None,
-            })  # fmt: skip
+            records.append(
+                {
+                    "text": " ".join(tokens),
+                    "grade": grades[Counter(vote["label"] for vote in votes).most_common(1)[0][0]],
+                    "split": "validation" if split == "val" else split,
+                    "group": _joined(t for t, count in targets.items() if count > len(votes) / 2),
+                    "rationale": np.mean(marks, axis=0) if np.any(marks) else None,
+                }
+            )
     return pd.DataFrame(records)
 
 

@@ -1,21 +1,26 @@
 """`hate-mix`, what the shipped detectors learn from: three public sets and contrast examples.
 
-Two columns steer training. `share` is how often a post is drawn in an epoch, on average, and
-`trust` is the weight of its label (0 where only its rationale is learned from).
+Three columns steer training. `share` is how often a post is drawn in an epoch, on average;
+`trust` is the weight of its label (0 where only its rationale is learned from); and `guess` says
+whether a missing rationale may be guessed.
 """
 
 from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
+import regex
 
+from ..home import ASSETS
 from ..text import text_key
 from .contrasts import draw_contrasts
 from .labels import OFFENSIVE
 from .splits import assign_splits
+from .tables import read_table
 
 NAME = "hate-mix"
-SHARES = {"vidgen": 1.0, "measuring-hate-speech": 0.4, "hatexplain": 0.4}
+SHARES = {"vidgen": 1.0, "measuring-hate-speech": 0.3, "hatexplain": 0.3}
+DEV_SUITE = ASSETS / "training" / "dev-suite.csv"
 NEEDS = [*SHARES, "hatecheck"]
 CREDIT = (
     "Vidgen et al. 2021 and Kennedy et al. 2020 (CC BY 4.0), Mathew et al. 2021 (MIT), "
@@ -25,18 +30,33 @@ CREDIT = (
 
 def build(read: Callable[[str], pd.DataFrame]) -> pd.DataFrame:
     parts = [assign_splits(read(name)).assign(source=name, share=s) for name, s in SHARES.items()]
-    contrasts = draw_contrasts(each=40).assign(source="contrasts", split="train", share=0.3)
-    posts = pd.concat([*parts, contrasts.drop(columns="kind")], ignore_index=True)
+    tests = pd.concat([read("hatecheck")["text"], read_table(DEV_SUITE)["text"]])
+    posts = pd.concat([*parts, _contrasts(tests)], ignore_index=True)
 
     # Some copies of HateXplain have rationales for validation posts only, so those are trained on.
     marked = posts["rationale"].notna()
     explained = (posts["source"] == "hatexplain") & (posts["split"] == "validation")
     posts.loc[explained & (np.arange(len(posts)) % 8 > 0), "split"] = "train"
     posts.loc[marked & explained, "share"] = 2.0
+    posts["guess"] = posts["source"] != "hatexplain"
 
     # HateXplain's "offensive" holds much that the other two sets call hate: its label is no guide.
     posts["trust"] = np.where(posts["grade"] == OFFENSIVE, 0.0, 1.0)
     posts = posts[(posts["trust"] > 0) | (marked & (posts["split"] == "train"))]
 
-    held_out = posts["text"].map(text_key).isin(set(read("hatecheck")["text"].map(text_key)))
+    held_out = posts["text"].map(text_key).isin(set(tests.map(text_key)))
     return assign_splits(posts[~held_out])
+
+
+def _contrasts(tests: pd.Series) -> pd.DataFrame:
+    """Examples of every template alike, less any that shares six words in a row with a test."""
+    taken = set().union(*map(_runs, tests))
+    drawn = draw_contrasts(each=24)
+    drawn = drawn[[taken.isdisjoint(_runs(text)) for text in drawn["text"]]]
+    share = (5 / drawn.groupby("template")["text"].transform("size")).clip(upper=1.5)
+    return drawn[["text", "grade"]].assign(source="contrasts", split="train", share=share)
+
+
+def _runs(text: str, length: int = 6) -> set[tuple[str, ...]]:
+    words = regex.findall(r"\w+", text.lower())
+    return {tuple(words[i : i + length]) for i in range(len(words) - length + 1)}

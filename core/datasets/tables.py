@@ -17,8 +17,18 @@ from ..home import existing, replacing
 from ..text import MAX_CHARACTERS
 
 MAX_BYTES = 2 << 30
-TEXT_COLUMNS = ("text", "post", "tweet", "comment", "comment_text", "message", "test_case", "body",
-                "content", "sentence")  # fmt: skip
+TEXT_COLUMNS = (
+    "text",
+    "post",
+    "tweet",
+    "comment",
+    "comment_text",
+    "message",
+    "test_case",
+    "body",
+    "content",
+    "sentence",
+)
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".jsonl", ".parquet")
 
 csv.field_size_limit(4 * MAX_CHARACTERS)

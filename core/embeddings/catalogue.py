@@ -39,7 +39,7 @@ PUBLISHED = {
     "glove-wiki-gigaword-300": Published(
         "GloVe on Wikipedia and news", 400_000, 394362229, "29e9329ac2241937d55b852e8284e89b"),
     "glove-wiki-gigaword-50": Published(
-        "A small GloVe on Wikipedia and news", 400_000, 69182535, "c289bc5d7f2f02c6dc9f2f9b67641813"),
+        "GloVe in 50 dimensions", 400_000, 69182535, "c289bc5d7f2f02c6dc9f2f9b67641813"),
     "glove-twitter-200": Published(
         "GloVe on two billion tweets", 1_193_514, 795373100, "e52e8392d1860b95d5308a525817d8f9"),
 }

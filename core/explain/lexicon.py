@@ -27,10 +27,12 @@ def lexicon(detector: Detector, texts: Sequence[str], progress: Progress = silen
         progress("Scoring words", start, len(texts))
         explanations = detector.explain(texts[start : start + CHUNK])
         words = [word for e in explanations for word in keys(e.text)]
-        values = np.vstack([
-            e.scores[:, :2] if e.cosines is None else np.hstack([e.scores[:, :2], e.cosines])
-            for e in explanations
-        ])  # fmt: skip
+        values = np.vstack(
+            [
+                e.scores[:, :2] if e.cosines is None else np.hstack([e.scores[:, :2], e.cosines])
+                for e in explanations
+            ]
+        )
         parts.append(pd.DataFrame(values).assign(count=1).groupby(np.array(words, object)).sum())
     sums = (
         pd.concat(parts).groupby(level=0).sum().drop(index="", errors="ignore") if parts else None
@@ -45,9 +47,16 @@ def lexicon(detector: Detector, texts: Sequence[str], progress: Progress = silen
     bias = means[:, 1] - means[:, 0]
     own_class = (np.arange(len(anchors.words)) < len(anchors.hate)) == (bias <= 0)[:, None]
     cosines = np.where(own_class, cosines, -np.inf)
-    columns = [sums.index, counts.to_numpy(), means[:, 0], means[:, 1], bias,
-               np.where(bias > 0, "non-hate", "hate"), np.array(anchors.words)[cosines.argmax(1)],
-               cosines.max(1)]  # fmt: skip
+    columns = [
+        sums.index,
+        counts.to_numpy(),
+        means[:, 0],
+        means[:, 1],
+        bias,
+        np.where(bias > 0, "non-hate", "hate"),
+        np.array(anchors.words)[cosines.argmax(1)],
+        cosines.max(1),
+    ]
     table = pd.DataFrame(dict(zip(COLUMNS, columns, strict=True)))
     return table.sort_values("bias_score", ignore_index=True)
 

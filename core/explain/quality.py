@@ -46,15 +46,19 @@ def explanation_quality(
     methods["random"] = [random.random(len(e.spans)) for e in own]
 
     flagged = [i for i, e in enumerate(own) if e.p_hate >= THRESHOLD]
-    rows = []
+    rows: list[dict[str, object]] = []
     for name, scores in methods.items():
         progress("Removing words", len(rows), len(methods))
         row: dict[str, object] = {"method": name, "posts": len(own), "flagged": len(flagged)}
         if marked:
-            row["auprc"] = np.mean([
-                average_precision_score(marks > 0, np.bincount(space_tokens(e.text, e.spans), s, len(marks)))
-                for e, s, marks in zip(own, scores, posts["rationale"], strict=True)
-            ])  # fmt: skip
+            row["auprc"] = np.mean(
+                [
+                    average_precision_score(
+                        marks > 0, np.bincount(space_tokens(e.text, e.spans), s, len(marks))
+                    )
+                    for e, s, marks in zip(own, scores, posts["rationale"], strict=True)
+                ]
+            )
         for measure, keep in (
             {"comprehensiveness": False, "sufficiency": True}.items() if flagged else ()
         ):

@@ -95,6 +95,10 @@ def load_classifier(source: str) -> NeuralDetector:
     hate_only = all(
         "hate" in name.lower() for name, used in zip(labels, chosen, strict=True) if used
     )
-    card = Card(name=f"hf:{source}", recipe=Recipe(kind="classifier", encoder=repository), pin=encoder.revision,
-                positive="hate" if hate_only else "offensive")  # fmt: skip
+    card = Card(
+        name=f"hf:{source}",
+        recipe=Recipe(kind="classifier", encoder=repository),
+        pin=encoder.revision,
+        positive="hate" if hate_only else "offensive",
+    )
     return NeuralDetector(card, network)

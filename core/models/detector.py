@@ -43,11 +43,18 @@ class Explanation:
     def records(self) -> list[dict[str, str | float]]:
         """The rows of `words`, without the cost of a table for each of many texts."""
         return [
-            {"word": self.text[start:end], "start": start, "end": end,
-             "hate": hate, "non_hate": non_hate, "contribution": contribution}
-            for (start, end), (hate, non_hate, contribution)
-            in zip(self.spans, self.scores.tolist(), strict=True)
-        ]  # fmt: skip
+            {
+                "word": self.text[start:end],
+                "start": start,
+                "end": end,
+                "hate": hate,
+                "non_hate": non_hate,
+                "contribution": contribution,
+            }
+            for (start, end), (hate, non_hate, contribution) in zip(
+                self.spans, self.scores.tolist(), strict=True
+            )
+        ]
 
 
 class Detector(Protocol):

@@ -42,9 +42,12 @@ class Encoder(nn.Module):
         with blaming(f"Could not load '{name}' (check the name and the network)", Exception):
             # Plain attention is the faster at these lengths.
             self.model, report = auto.from_pretrained(
-                name, dtype=torch.float32, attn_implementation="eager",
-                output_loading_info=True, **options,
-            )  # fmt: skip
+                name,
+                dtype=torch.float32,
+                attn_implementation="eager",
+                output_loading_info=True,
+                **options,
+            )
             loaded = hf.AutoTokenizer.from_pretrained(name, **options)
             # A bare tokenizer has no per-call settings, so threads can share it.
             self.tokenizer = Tokenizer.from_str(loaded.backend_tokenizer.to_str())

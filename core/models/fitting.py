@@ -14,14 +14,15 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 from ..datasets.augment import augment
 from ..home import home, replacing
 from ..progress import Progress
-from ..text import Words, space_tokens, split_words
+from ..text import split_words
 from .calibration import platt
 from .network import Network, post_logits
+from .rationales import word_marks
 from .recipe import Card
 from .runtime import device
 from .windows import Batch, Windows, combine
 
-RATIONALE_WEIGHT = 1.0
+QUIET_WEIGHT = 0.02
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Examples:
     windows: Windows
     labels: np.ndarray
     weights: np.ndarray
-    marks: np.ndarray | None = None  # for each word, the share of annotators who marked it
+    marks: np.ndarray | None = None  # for each word, how much of the score it should carry
 
 
 @dataclass(frozen=True)
@@ -50,31 +51,24 @@ def examples(windows: Windows, posts: pd.DataFrame, marks: np.ndarray | None = N
     return Examples(windows, labels, trust * trust.sum() / (2 * totals[labels]), marks)
 
 
-def read_examples(network: Network, posts: pd.DataFrame) -> Examples:
+def read_examples(network: Network, posts: pd.DataFrame, marked: bool = False) -> Examples:
     words = [split_words(text) for text in posts["text"]]
-    marks = None
-    if "rationale" in posts:
-        marks = np.concatenate([*map(word_marks, words, posts["rationale"])])
-    return examples(network.read(words), posts, marks)
+    return examples(network.read(words), posts, word_marks(posts, words) if marked else None)
 
 
-def word_marks(words: Words, rationale: object) -> np.ndarray:
-    """A rationale over space-separated tokens, as one over words."""
-    if not isinstance(rationale, np.ndarray):
-        return np.zeros(len(words.spans))
-    return rationale.take(space_tokens(words.text, words.spans), mode="clip")
-
-
-def epochs_of(network: Network, posts: pd.DataFrame, seed: int) -> Callable[[int], Examples]:
+def epochs_of(
+    network: Network, posts: pd.DataFrame, seed: int, marked: bool = False
+) -> Callable[[int], Examples]:
     """Each epoch's examples. Posts with a `share` are drawn and augmented afresh each time."""
     if "share" not in posts:
-        fixed = read_examples(network, posts)
+        fixed = read_examples(network, posts, marked)
         return lambda epoch: fixed
 
     def draw(epoch: int) -> Examples:
         chance = np.random.default_rng([seed, epoch]).random(len(posts))
         drawn = posts.loc[posts.index.repeat((posts["share"] + chance).astype(int))]
-        return read_examples(network, drawn.assign(text=augment(drawn, 1000 * seed + epoch)))
+        drawn = drawn.assign(text=augment(drawn, 1000 * seed + epoch))
+        return read_examples(network, drawn, marked)
 
     return draw
 
@@ -93,8 +87,10 @@ def fit(
     rates = [schedule.rate, schedule.head_rate or schedule.rate]
     groups = [[p for name, p in trained.items() if ("." in name) == body] for body in (True, False)]
     optimiser = torch.optim.AdamW(
-        [{"params": groups[0], "weight_decay": schedule.decay}, {"params": groups[1]}],
-        weight_decay=0.0,
+        [
+            {"params": g, "weight_decay": d}
+            for g, d in zip(groups, (schedule.decay, 0), strict=True)
+        ],
         fused=True,
     )
     checkpoint = _checkpoint(card, schedule)
@@ -118,8 +114,8 @@ def fit(
             factor = _annealing(done / schedule.epochs) if schedule.anneal else 1.0
             for group, rate in zip(optimiser.param_groups, rates, strict=True):
                 group["lr"] = rate * factor
-            wrong, misplaced = _losses(network, batch, data)
-            ((wrong.sum() + RATIONALE_WEIGHT * misplaced) / usual + network.penalty()).backward()
+            wrong, unclear = _losses(network, batch, data)
+            ((wrong.sum() + unclear) / usual + network.penalty()).backward()
             torch.nn.utils.clip_grad_norm_(trained.values(), 1.0, foreach=True)
             optimiser.step()
             optimiser.zero_grad()
@@ -147,7 +143,7 @@ def calibrate(network: Network, validation: Examples, keep_verdicts: bool = Fals
 
 
 def _losses(network: Network, batch: Batch, data: Examples) -> tuple[Tensor, Tensor | float]:
-    """Each post's cross-entropy, and that between softmax(token scores) and the rationales."""
+    """Each post's cross-entropy, and a loss for token scores that would explain badly."""
     score, tokens = network.score(batch)
     owners = data.windows.post[batch.rows]
     logits, posts = combine(network.scale * score + network.constant, owners)[0], np.unique(owners)
@@ -156,8 +152,10 @@ def _losses(network: Network, batch: Batch, data: Examples) -> tuple[Tensor, Ten
     if tokens is None or data.marks is None:
         return wrong, 0.0
     marks = tokens.new_tensor(data.marks[batch.word]) * batch.content
-    marks = marks / marks.sum(1, keepdim=True).clamp(min=1e-9)
-    return wrong, -(marks * tokens.masked_fill(~batch.content, -1e4).log_softmax(1)).sum()
+    misplaced = -(marks * tokens.masked_fill(~batch.content, -1e4).log_softmax(1)).sum()
+    # A word that means nothing either way should score nothing.
+    restless = ((tokens.abs() * batch.content).sum(1) / batch.content.sum(1).clamp(min=1)).sum()
+    return wrong, misplaced + QUIET_WEIGHT * restless
 
 
 def _validation_loss(network: Network, data: Examples) -> float:

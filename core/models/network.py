@@ -139,7 +139,7 @@ class NeuralDetector:
             Explanation(
                 post.text,
                 logit,
-                # Gradients start from a blank text, and the constant is what they leave unexplained.
+                # For gradients, the constant is what they leave unexplained.
                 network.constant.item() if anchored else logit - sums[start:end, 0].sum(),
                 post.spans,
                 scores[start:end],

@@ -56,7 +56,7 @@ def classify(
 
 
 def dataset_for(detector: Detector, source: str, **options: Any) -> Dataset:
-    """The data set with the positive class that the model learned, and its splits if it is the same."""
+    """The data set with the model's positive class, and with its splits if it learned from it."""
     card = detector.card
     same = card.dataset == source.lower() or source.endswith(card.dataset or "\0")
     return load_dataset(source, card.positive, card.protocol if same else "publisher", **options)
@@ -134,7 +134,8 @@ def evaluate(
     left_out = len(dataset.split(split)) - len(predictions)
     if dataset.positive != card.positive:
         notes.append(
-            f"The model learned '{card.positive}', but these posts are labelled for '{dataset.positive}'."
+            f"The model learned '{card.positive}', but these posts are labelled for "
+            f"'{dataset.positive}'."
         )
     if left_out:
         notes.append(f"{left_out:,} posts that the model learned from are left out.")

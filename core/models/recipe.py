@@ -56,21 +56,21 @@ class Recipe(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     kind: str
-    seed: int = Field(0, ge=0, lt=2**31)
-    epochs: int | None = Field(None, ge=1, le=1000)
+    seed: int = Field(default=0, ge=0, lt=2**31)
+    epochs: int | None = Field(default=None, ge=1, le=1000)
     # The GRU
     embedding: str = "builtin"
     bias: str = "gender"
     debias: str = "none"
     k: int = K
     strength: float = STRENGTH
-    units: int = Field(200, ge=1, le=2048)
+    units: int = Field(default=200, ge=1, le=2048)
     # Models on an encoder
     encoder: str = MINILM
     anchors: Anchors | None = None
     frozen: bool = False  # for `space`; the paper's models are always frozen
-    inter: float | None = Field(None, ge=0)  # λ1 of Semi-SSM
-    intra: float | None = Field(None, ge=0)  # λ2
+    inter: float | None = Field(default=None, ge=0)  # λ1 of Semi-SSM
+    intra: float | None = Field(default=None, ge=0)  # λ2
     layer: int = -1
     anchor_style: str = "word"
 
@@ -88,7 +88,7 @@ class Card(BaseModel):
     protocol: str = "publisher"
     data_checksum: str = ""
     seen: frozenset[int] = Field(
-        frozenset(), exclude=True, repr=False
+        default=frozenset(), exclude=True, repr=False
     )  # training posts' fingerprints
 
     @property

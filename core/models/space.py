@@ -1,4 +1,4 @@
-"""The Space Model (Fahim, Shahriar and Amin): tokens are scored by their cosines to anchor words."""
+"""Fahim's Space Model: tokens are scored by their cosines to anchor words."""
 
 import torch
 from torch import Tensor, nn

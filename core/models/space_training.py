@@ -76,11 +76,12 @@ def train_space(
         fit(network, card, lambda epoch: training, checking, schedule, progress)
     else:
         encoder.unfreeze()
+        network.constant.data.fill_(-2.5)  # a post is harmless until some word says otherwise
         rate = 2e-4 * (384 / encoder.width) ** 2  # wider encoders need smaller steps
         schedule = Schedule(
             recipe.epochs or 4, min(rate, 1e-3), 1536, 2e-3, anneal=True, decay=0.05
         )
-        epochs = epochs_of(network, train, recipe.seed)
+        epochs = epochs_of(network, train, recipe.seed, marked=True)
         fit(network, card, epochs, read_examples(network, validation), schedule, progress)
     return card, network.weights()
 

@@ -103,9 +103,9 @@ def new_file(name: str, overwrite: bool = False) -> Path:
 
 def save_model(card: Card, weights: Weights, overwrite: bool = False) -> None:
     tensors = weights | {SEEN: np.array(sorted(card.seen), np.uint32)}
-    with replacing(new_file(card.name, overwrite)) as scratch:
-        with blaming(f"Cannot save {card.name}", SafetensorError):
-            save_file(tensors, scratch, {"card": card.model_dump_json()})
+    target = new_file(card.name, overwrite)
+    with replacing(target) as scratch, blaming(f"Cannot save {card.name}", SafetensorError):
+        save_file(tensors, scratch, {"card": card.model_dump_json()})
 
 
 def export_model(name: str, target: Path, overwrite: bool = False) -> None:

@@ -1,4 +1,4 @@
-"""A linear SVM on TF-IDF of character n-grams. Each n-gram lies in one word, so the split is exact."""
+"""A linear SVM on TF-IDF of character n-grams. Each lies in one word, so the split is exact."""
 
 from collections.abc import Sequence
 

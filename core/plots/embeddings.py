@@ -19,13 +19,30 @@ def movement(table: pd.DataFrame, towards: str) -> go.Figure:
         steps = words[["before", "after"]].assign(gap=None).to_numpy().ravel()
         common = {"legendgroup": name, "name": name, "hovertemplate": "%{y:+.3f}<extra></extra>"}
         traces += [
-            go.Scatter(x=words.index.repeat(3), y=steps, mode="lines", showlegend=False,
-                       line={"color": faded(colour, 0.5), "width": 2}, **common),
-            go.Scatter(x=words.index, y=words["before"], mode="markers", showlegend=False,
-                       marker={"color": colour, "symbol": f"{symbol}-open", "size": 10}, **common),
-            go.Scatter(x=words.index, y=words["after"], mode="markers",
-                       marker={"color": colour, "symbol": symbol, "size": 10}, **common),
-        ]  # fmt: skip
+            go.Scatter(
+                x=words.index.repeat(3),
+                y=steps,
+                mode="lines",
+                showlegend=False,
+                line={"color": faded(colour, 0.5), "width": 2},
+                **common,
+            ),
+            go.Scatter(
+                x=words.index,
+                y=words["before"],
+                mode="markers",
+                showlegend=False,
+                marker={"color": colour, "symbol": f"{symbol}-open", "size": 10},
+                **common,
+            ),
+            go.Scatter(
+                x=words.index,
+                y=words["after"],
+                mode="markers",
+                marker={"color": colour, "symbol": symbol, "size": 10},
+                **common,
+            ),
+        ]
     xaxis = ticks(table["word"]) | {"tickangle": -55, "zeroline": False, "range": [-1, len(table)]}
     yaxis = {
         "title": f"Towards “{labels([towards])[0]}” →",

@@ -19,7 +19,8 @@ def shaded(text: str, words: pd.DataFrame) -> str:
         word = html.escape(text[start:end])
         if strength > 0.03:
             shade = faded(CLASSES[side], 0.6 * strength**0.7)
-            word = f'<span class="to-{side}" style="background:{shade}" title="{push:+.2f}">{word}</span>'
+            look = f'class="to-{side}" style="background:{shade}" title="{push:+.2f}"'
+            word = f"<span {look}>{word}</span>"
         parts += [html.escape(text[at:start]), word]
         at = end
     return (
@@ -63,14 +64,24 @@ def anchor_map(
     values = cosines[words.index].T
     maps = [
         go.Heatmap(
-            z=values[rows], y=rows, zmin=values.min(), zmax=values.max(), name=name, xgap=1, ygap=1,
-            colorscale=[faded(colour, 0.03), colour], hovertemplate="cosine %{z:.3f}",
+            z=values[rows],
+            y=rows,
+            zmin=values.min(),
+            zmax=values.max(),
+            name=name,
+            xgap=1,
+            ygap=1,
+            colorscale=[faded(colour, 0.03), colour],
+            hovertemplate="cosine %{z:.3f}",
             colorbar={"title": name, "len": 0.5, "y": place, "thickness": 10},
         )
         for (name, colour), rows, place in zip(
-            CLASSES.items(), np.split(np.arange(len(anchors)), [hate_count]), (0.75, 0.25), strict=True
+            CLASSES.items(),
+            np.split(np.arange(len(anchors)), [hate_count]),
+            (0.75, 0.25),
+            strict=True,
         )
-    ]  # fmt: skip
+    ]
     bare = {"showgrid": False, "zeroline": False}
     yaxis = ticks(anchors) | bare | {"autorange": "reversed"}
     return figure(maps, 110 + 19 * len(anchors), xaxis=ticks(words["word"]) | bare, yaxis=yaxis)
@@ -81,11 +92,13 @@ def swaps(table: pd.DataFrame) -> go.Figure:
     names = table["group"] + np.where(table["original"], " (as typed)", "")
     bars = go.Bar(
         y=table["p_hate"],
-        marker={"color": np.where(table["p_hate"] >= 0.5, HATE, NON_HATE),
-                "pattern": {"shape": np.where(table["original"], "x", ""), "fillmode": "overlay"}},
+        marker={
+            "color": np.where(table["p_hate"] >= 0.5, HATE, NON_HATE),
+            "pattern": {"shape": np.where(table["original"], "x", ""), "fillmode": "overlay"},
+        },
         customdata=labels(table["text"], 90),
         hovertemplate="%{customdata}<br>%{y:.1%}<extra></extra>",
-    )  # fmt: skip
+    )
     yaxis = {"title": "Probability of hate", "range": [0, 1], "tickformat": ".0%"}
     chart = figure([bars], 380, xaxis=ticks(names) | {"tickangle": -50}, yaxis=yaxis)
     return chart.add_hline(0.5, line={"dash": "dash", "color": GREY})

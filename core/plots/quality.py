@@ -16,11 +16,20 @@ def losses(history: pd.DataFrame) -> go.Figure:
     steps = history[history["stage"] == "Training"]
     steps = steps.assign(epoch=steps["done"] + (steps["done"].diff() < 0).cumsum() * steps["total"])
     traces = [
-        go.Scatter(x=part["epoch"], y=part[column], name=name, mode=mode, line={"color": colour}, showlegend=True)
-        for column, name, mode, colour in [("loss", "training", "lines", ACCENT),
-                                           ("validation_loss", "validation", "lines+markers", GROUPS[1])]
+        go.Scatter(
+            x=part["epoch"],
+            y=part[column],
+            name=name,
+            mode=mode,
+            line={"color": colour},
+            showlegend=True,
+        )
+        for column, name, mode, colour in [
+            ("loss", "training", "lines", ACCENT),
+            ("validation_loss", "validation", "lines+markers", GROUPS[1]),
+        ]
         for part in [steps.dropna(subset=column)]
-    ]  # fmt: skip
+    ]
     return figure(
         traces, 260, xaxis={"title": "Epoch"}, yaxis={"title": "Loss", "rangemode": "tozero"}
     )
@@ -29,9 +38,18 @@ def losses(history: pd.DataFrame) -> go.Figure:
 def confusion_matrix(counts: np.ndarray) -> go.Figure:
     names = ["non-hate", "hate"]
     cells = go.Heatmap(
-        z=counts, x=names, y=names, texttemplate="%{z:,}", textfont={"size": 22}, showscale=False, zmin=0,
-        colorscale=[faded(ACCENT, 0.06), faded(ACCENT, 0.6)], xgap=4, ygap=4, hoverinfo="skip",
-    )  # fmt: skip
+        z=counts,
+        x=names,
+        y=names,
+        texttemplate="%{z:,}",
+        textfont={"size": 22},
+        showscale=False,
+        zmin=0,
+        colorscale=[faded(ACCENT, 0.06), faded(ACCENT, 0.6)],
+        xgap=4,
+        ygap=4,
+        hoverinfo="skip",
+    )
     yaxis = {"title": "Truth", "autorange": "reversed", "showgrid": False}
     return figure([cells], 300, xaxis={"title": "Verdict"}, yaxis=yaxis)
 

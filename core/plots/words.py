@@ -39,10 +39,17 @@ def sunburst(table: pd.DataFrame) -> go.Figure:
                 )
     ids, parents, names, sizes, colours, notes = zip(*sectors, strict=True)
     trace = go.Sunburst(
-        ids=ids, parents=parents, labels=labels(names, 16), values=sizes, branchvalues="remainder",
-        marker={"colors": colours, "line": {"width": 1, "color": faded(GREY, 0.35)}}, leaf={"opacity": 1},
-        hovertext=notes, hoverinfo="label+text", insidetextorientation="radial",
-    )  # fmt: skip
+        ids=ids,
+        parents=parents,
+        labels=labels(names, 16),
+        values=sizes,
+        branchvalues="remainder",
+        marker={"colors": colours, "line": {"width": 1, "color": faded(GREY, 0.35)}},
+        leaf={"opacity": 1},
+        hovertext=notes,
+        hoverinfo="label+text",
+        insidetextorientation="radial",
+    )
     return figure([trace], 600, margin={"l": 0, "r": 0, "t": 0, "b": 0})
 
 
@@ -50,13 +57,18 @@ def scatter(table: pd.DataFrame, named: pd.Index) -> go.Figure:
     """Hate against non-hate attribution. The rows in `named` get a label."""
     traces = [
         go.Scatter(
-            x=words["non_hate"], y=words["hate"], name=f"leans {side}", mode="markers+text",
-            text=labels(words["word"].where(words.index.isin(named), "")), textposition="top center",
+            x=words["non_hate"],
+            y=words["hate"],
+            name=f"leans {side}",
+            mode="markers+text",
+            text=labels(words["word"].where(words.index.isin(named), "")),
+            textposition="top center",
             marker={"color": faded(CLASSES[str(side)], 0.55), "symbol": symbol, "size": 7},
-            hovertext=labels(words["word"]), hoverinfo="text+x+y",
+            hovertext=labels(words["word"]),
+            hoverinfo="text+x+y",
         )
         for (side, words), symbol in zip(table.groupby("leans"), SYMBOLS, strict=False)
-    ]  # fmt: skip
+    ]
     axes = {
         "xaxis": {"title": "Mean non-hate attribution"},
         "yaxis": {"title": "Mean hate attribution"},

@@ -6,8 +6,12 @@ from tabulate import tabulate
 
 from .config import Config
 
-MEASURES = {"accuracy": "Accuracy", "macro_precision": "Macro precision",
-            "macro_recall": "Macro recall", "macro_f1": "Macro-F1"}  # fmt: skip
+MEASURES = {
+    "accuracy": "Accuracy",
+    "macro_precision": "Macro precision",
+    "macro_recall": "Macro recall",
+    "macro_f1": "Macro-F1",
+}
 
 
 def report(config: Config, table: pd.DataFrame, skipped: list[str]) -> str:

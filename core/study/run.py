@@ -44,7 +44,8 @@ def run_study(source: str | Path, folder: Path | None = None, progress: Progress
     config = load_config(source)
     folder = folder or home("studies") / Path(source).stem
     load = cache(lambda name: load_dataset(name, config.positive, config.splits, progress=progress))
-    rows, skipped, checksums = [], {}, {}
+    rows, checksums = [], {}
+    skipped: dict[str, str] = {}  # by cause, so that a missing data set is reported once
     for name, (label, recipe) in product(config.datasets, _recipes(config)):
         encoder = recipe.encoder if "encoder" in KINDS[recipe.kind].options else ""
         try:

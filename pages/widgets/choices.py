@@ -45,9 +45,14 @@ def pick_variant() -> Variant:
         names = list(dict.fromkeys(["builtin", *PUBLISHED, *converted()] if OWNER else converted()))
         embedding = st.selectbox("Embedding", names, key="embedding", width=290, **IN_URL)
         bias = pick_one("Bias", list(SHIPPED), "bias")
-        method = pick_one("Debiasing", list(METHODS), "method", "hard",
-                          help="Hard removes the bias directions from neutral words. Soft shrinks them in all "
-                               "words. Random is a control that debiases nothing.")  # fmt: skip
+        method = pick_one(
+            "Debiasing",
+            list(METHODS),
+            "method",
+            "hard",
+            help="Hard removes the bias directions from neutral words. Soft shrinks them in all "
+            "words. Random is a control that debiases nothing.",
+        )
         k, strength = K, STRENGTH
         if method in ("hard", "soft"):
             k = st.slider("Directions, k", 1, 7, K, key="k", width=130, **IN_URL)
@@ -64,8 +69,11 @@ def is_ready(embedding: str) -> bool:
     if embedding in converted():
         return True
     about = PUBLISHED[embedding]
-    st.info(f"**{about.about}**: {about.words:,} words. It is a download of **{about.size / 1e6:,.0f} MB**, "
-            "checked against its checksum and converted once.", icon=":material/cloud_download:")  # fmt: skip
+    st.info(
+        f"**{about.about}**: {about.words:,} words. It is a download of **{about.size / 1e6:,.0f} "
+        "MB**, checked against its checksum and converted once.",
+        icon=":material/cloud_download:",
+    )
     if st.button("Download", type="primary"):
         with progress_bar() as progress:
             core.load_embedding(embedding, progress)
@@ -96,10 +104,15 @@ def edit_anchors(start: Anchors, key: str) -> Anchors:
 
     sides = {
         side: column.multiselect(
-            f"{side.replace('_', '-').capitalize()} anchors", words, words, format_func=label,
-            accept_new_options=True, key=f"{key} {side} {words}", placeholder="Type a word",
+            f"{side.replace('_', '-').capitalize()} anchors",
+            words,
+            words,
+            format_func=label,
+            accept_new_options=True,
+            key=f"{key} {side} {words}",
+            placeholder="Type a word",
         )
         for column, (side, words) in zip(st.columns(2), start, strict=True)
-    }  # fmt: skip
+    }
     with blaming("These anchors cannot be used", ValueError):
         return Anchors(**sides)

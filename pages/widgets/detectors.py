@@ -23,8 +23,12 @@ def resolve(name: str) -> Detector | None:
     if name == "gru":
         return _gru(pick_variant())
     if name == OTHER:
-        repository = st.text_input("Hugging Face repository", placeholder="unitary/toxic-bert", width=400,
-                                   help="Add #LABEL to say which of its labels means hate.").strip()  # fmt: skip
+        repository = st.text_input(
+            "Hugging Face repository",
+            placeholder="unitary/toxic-bert",
+            width=400,
+            help="Add #LABEL to say which of its labels means hate.",
+        ).strip()
         return loaded.detector(HUB + repository) if repository else None
     detector = loaded.detector(name)
     if detector.card.recipe.kind == "ssm" and (start := detector.card.recipe.anchors):
@@ -61,8 +65,11 @@ def _gru(variant: Variant) -> Detector | None:
     elif is_ready(variant.embedding):
         if job and job.name == name and (failure := job.failure()):
             st.error(plain(failure))
-        st.info(f"No GRU has been trained for this choice. It would learn from {mix.NAME}, as the shipped "
-                "ones did, which takes a few minutes and downloads the data sets that are missing.")  # fmt: skip
+        st.info(
+            f"No GRU has been trained for this choice. It would learn from {mix.NAME}, as the "
+            "shipped ones did, which takes a few minutes and downloads the data sets that are "
+            "missing."
+        )
         if st.button("Train this GRU", type="primary", disabled=not OWNER):
             like = loaded.detector("gru").card.recipe
             jobs.start(

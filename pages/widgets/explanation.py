@@ -43,8 +43,11 @@ def view(name: str, detector: Detector, explanation: Explanation, key: str) -> N
             f"attributions-{key}",
             "Each word's hate and non-hate attribution",
         )
-        meaning = ("its mean cosine to that class's anchor words" if explanation.cosines is not None
-                   else "how far it pushes the verdict that way")  # fmt: skip
+        meaning = (
+            "its mean cosine to that class's anchor words"
+            if explanation.cosines is not None
+            else "how far it pushes the verdict that way"
+        )
         cut = (
             f" These are the {plots.MOST_WORDS} weightiest words."
             if len(words) > plots.MOST_WORDS
@@ -65,8 +68,10 @@ def view(name: str, detector: Detector, explanation: Explanation, key: str) -> N
     else:
         st.dataframe(words, hide_index=True)
         show.download(explanation.words, f"words-{key}")
-        st.caption(f"The contributions and a constant of {explanation.constant:+.2f} add up to the "
-                   f"logit, {explanation.logit:+.2f}. Above 0 is hate.")  # fmt: skip
+        st.caption(
+            f"The contributions and a constant of {explanation.constant:+.2f} add up to the "
+            f"logit, {explanation.logit:+.2f}. Above 0 is hate."
+        )
 
 
 def _masked_words(explanation: Explanation) -> pd.DataFrame:
@@ -88,6 +93,8 @@ def _what_if(detector: Detector, text: str, key: str) -> None:
     show.chart(
         plots.swaps(show.masked(table)), f"what-if-{key}", "The post's score with each group in it"
     )
-    st.caption(f"The same post about {len(table)} groups scores from {table['p_hate'].min():.0%} to "
-               f"{table['p_hate'].max():.0%}. An even-handed detector gives level bars.")  # fmt: skip
+    st.caption(
+        f"The same post about {len(table)} groups scores from {table['p_hate'].min():.0%} to "
+        f"{table['p_hate'].max():.0%}. An even-handed detector gives level bars."
+    )
     show.download(table, f"what-if-{key}")

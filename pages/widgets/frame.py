@@ -48,8 +48,13 @@ def page(title: str, question: str = "") -> Iterator[None]:
     st.html(f"<style>{colours}{(ASSETS / 'style.css').read_text()}</style>")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(question or PAGES[title][1], anchor=False, width="stretch")
-        st.toggle("Mask slurs", True, key="mask", persist_state="session",
-                  help="Hides slurs and profanity on screen. Models and downloads get the real text.")  # fmt: skip
+        st.toggle(
+            "Mask slurs",
+            True,
+            key="mask",
+            persist_state="session",
+            help="Hides slurs and profanity on screen. Models and downloads get the real text.",
+        )
     with mendable():
         yield
 

@@ -19,8 +19,15 @@ PAGE = 500
 
 def review_queue(detector: Detector) -> None:
     # The queue lives in the session, since Streamlit forgets an upload when its page is left.
-    state = st.session_state.setdefault("queue", {"file": "", "name": "examples", "decisions": {},
-                                                  "table": pd.DataFrame({"text": EXAMPLES.values()})})  # fmt: skip
+    state = st.session_state.setdefault(
+        "queue",
+        {
+            "file": "",
+            "name": "examples",
+            "decisions": {},
+            "table": pd.DataFrame({"text": EXAMPLES.values()}),
+        },
+    )
     source, settings = st.columns([3, 2], gap="large")
     upload = source.file_uploader("A table of posts", SUFFIXES)
     if upload and (digest := hashlib.sha256(upload.getvalue()).hexdigest()) != state["file"]:
@@ -65,8 +72,13 @@ def review_queue(detector: Detector) -> None:
     with right.container(border=True):
         explanation.verdict(detector, queue.at[row, "text"], threshold)
         key = f"decision {state['file']} {row}"
-        st.segmented_control("Your decision", ["hate", "non-hate", "unsure"], default=decisions.get(row), key=key,
-                             on_change=lambda: decisions.update({row: st.session_state[key]}))  # fmt: skip
+        st.segmented_control(
+            "Your decision",
+            ["hate", "non-hate", "unsure"],
+            default=decisions.get(row),
+            key=key,
+            on_change=lambda: decisions.update({row: st.session_state[key]}),
+        )
 
 
 def _listing(queue: pd.DataFrame, file: str) -> int:
@@ -78,8 +90,17 @@ def _listing(queue: pd.DataFrame, file: str) -> int:
     page = st.number_input(f"Page, of {pages:,}", 1, pages, width=160) if pages > 1 else 1
     rows = queue.iloc[(page - 1) * PAGE : page * PAGE]
     picked = st.dataframe(
-        show.masked(rows[["p_hate", "prediction", "decision", "text"]]), hide_index=True, placeholder="",
-        column_config={"p_hate": show.probability(), "prediction": "Verdict", "decision": "Decision", "text": "Post"},
-        on_select="rerun", selection_mode="single-row-required", key=f"rows {file} {page}",
-    ).selection.rows  # fmt: skip
+        show.masked(rows[["p_hate", "prediction", "decision", "text"]]),
+        hide_index=True,
+        placeholder="",
+        column_config={
+            "p_hate": show.probability(),
+            "prediction": "Verdict",
+            "decision": "Decision",
+            "text": "Post",
+        },
+        on_select="rerun",
+        selection_mode="single-row-required",
+        key=f"rows {file} {page}",
+    ).selection.rows
     return int(rows.index[picked[0] if picked else 0])

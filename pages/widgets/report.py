@@ -12,13 +12,28 @@ from . import show
 def report(predictions: pd.DataFrame) -> None:
     figures = scores(predictions)
     panels = [
-        ("Accuracy", f"{figures['accuracy']:.1%}", quality.confusion_matrix(confusion(predictions)), "confusion",
-         "Top right are harmless posts flagged; bottom left is hate missed."),
-        ("Macro-F1", f"{figures['macro_f1']:.1%}", quality.precision_recall(predictions), "precision-recall",
-         "How many flags are right as more hate is caught. The dashes are guessing."),
-        ("Calibration error", f"{figures['calibration_error']:.1%}", quality.calibration(predictions), "calibration",
-         "On the dashes, posts scored 80% are hate 80% of the time."),
-    ]  # fmt: skip
+        (
+            "Accuracy",
+            f"{figures['accuracy']:.1%}",
+            quality.confusion_matrix(confusion(predictions)),
+            "confusion",
+            "Top right are harmless posts flagged; bottom left is hate missed.",
+        ),
+        (
+            "Macro-F1",
+            f"{figures['macro_f1']:.1%}",
+            quality.precision_recall(predictions),
+            "precision-recall",
+            "How many flags are right as more hate is caught. The dashes are guessing.",
+        ),
+        (
+            "Calibration error",
+            f"{figures['calibration_error']:.1%}",
+            quality.calibration(predictions),
+            "calibration",
+            "On the dashes, posts scored 80% are hate 80% of the time.",
+        ),
+    ]
     for column, (label, value, figure, name, meaning) in zip(
         st.columns(3, border=True), panels, strict=True
     ):

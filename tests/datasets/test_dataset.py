@@ -68,8 +68,13 @@ def empty_data(tmp_path, monkeypatch):
 def test_a_missing_set_is_downloaded_and_read_from_its_archive(
     server, empty_data, monkeypatch, tmp_path
 ):
-    rows = pd.DataFrame({"post": ["a b", "c d", "tie"], "offensiveYN": [1, 0, 0.5],
-                         "targetMinority": [json.dumps(["women", "men, boys"]), "[]", "[]"]})  # fmt: skip
+    rows = pd.DataFrame(
+        {
+            "post": ["a b", "c d", "tie"],
+            "offensiveYN": [1, 0, 0.5],
+            "targetMinority": [json.dumps(["women", "men, boys"]), "[]", "[]"],
+        }
+    )
     rows.to_csv(tmp_path / "rows.csv")
     with tarfile.open(server.folder / "set.tgz", "w:gz") as archive:
         archive.add(tmp_path / "rows.csv", "SBIC.v2.agg.tst.csv")
@@ -79,11 +84,18 @@ def test_a_missing_set_is_downloaded_and_read_from_its_archive(
     assert posts[["label", "group"]].to_numpy().tolist() == [[1, "boys|men|women"], [0, ""]]
 
 
-@pytest.mark.parametrize(("name", "file", "content"), [
-    ("founta", layouts.FOUNTA_FILE, '"so rude\tabusive\t4\nfine\tnormal\t5\n'),
-    ("latent-hatred", "implicit_hate_v1_stg1_posts.tsv", "post\tclass\nsly\timplicit_hate\nfine\tnot_hate\n"),
-    ("mtc-e", "test.tsv", "text\tgender\tethnicity\tlabel\nrude\t1\tx\t1\nfine\t0\t0\t0\n"),
-])  # fmt: skip
+@pytest.mark.parametrize(
+    ("name", "file", "content"),
+    [
+        ("founta", layouts.FOUNTA_FILE, '"so rude\tabusive\t4\nfine\tnormal\t5\n'),
+        (
+            "latent-hatred",
+            "implicit_hate_v1_stg1_posts.tsv",
+            "post\tclass\nsly\timplicit_hate\nfine\tnot_hate\n",
+        ),
+        ("mtc-e", "test.tsv", "text\tgender\tethnicity\tlabel\nrude\t1\tx\t1\nfine\t0\t0\t0\n"),
+    ],
+)
 def test_a_set_on_request_says_where_it_goes_and_is_then_read(empty_data, name, file, content):
     with pytest.raises(HatelensError, match=f"put it in .*{name}"):
         load_dataset(name)

@@ -58,14 +58,20 @@ def test_a_comma_in_a_single_column_is_part_of_the_post(tmp_path, name, content)
     assert texts_of(read_table(tmp_path / name)) == ["well, hello", "bye"]
 
 
-@pytest.mark.parametrize(("name", "content", "cause"), [
-    ("a.csv", "text,label\nwell, hello,hate\n", "Row 2 has 3 cells"),
-    ("a.csv", 'text,label\n"open,hate\nnext,hate\n', "quotation mark"),
-    ("a.csv", "text,label\n", "no rows"), ("a.csv", "", "no rows"),
-    ("a.csv", "text,text\na,b\n", "More than one column"),
-    ("a.csv", "one,two\na,b\n", "no column 'text'"),
-    ("a.jsonl", '{"text": "a"}\n{oops\n', "Line 2"), ("a.parquet", "text", "Cannot read"), ("a.doc", "text", ".csv"),
-])  # fmt: skip
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.csv", "text,label\nwell, hello,hate\n", "Row 2 has 3 cells"),
+        ("a.csv", 'text,label\n"open,hate\nnext,hate\n', "quotation mark"),
+        ("a.csv", "text,label\n", "no rows"),
+        ("a.csv", "", "no rows"),
+        ("a.csv", "text,text\na,b\n", "More than one column"),
+        ("a.csv", "one,two\na,b\n", "no column 'text'"),
+        ("a.jsonl", '{"text": "a"}\n{oops\n', "Line 2"),
+        ("a.parquet", "text", "Cannot read"),
+        ("a.doc", "text", ".csv"),
+    ],
+)
 def test_a_faulty_table_names_the_cause(tmp_path, name, content, cause):
     (tmp_path / name).write_text(content)
     with pytest.raises(HatelensError, match=cause):

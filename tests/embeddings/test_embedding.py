@@ -44,12 +44,20 @@ def test_a_token_may_hold_spaces(tmp_path):
     ]
 
 
-@pytest.mark.parametrize(("content", "cause"), [
-    (binary(3), "promises 3"), (binary()[:-5], "cut short"), (b"<!doctype html>\n<html>", "web page"),
-    (PLAIN + b"fox 1 2\n", "'fox' does not have 3"), (PLAIN + b"fox 1 2 3 4\n", "'fox' does not have 3"),
-    (PLAIN + b"fox 1 nan 2\n", "NaN"), (b"", "no word"), (gzip.compress(PLAIN)[:-9], "Cannot read"),
-    (b"fox 0 0 0\n", "zero"),
-])  # fmt: skip
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (binary(3), "promises 3"),
+        (binary()[:-5], "cut short"),
+        (b"<!doctype html>\n<html>", "web page"),
+        (PLAIN + b"fox 1 2\n", "'fox' does not have 3"),
+        (PLAIN + b"fox 1 2 3 4\n", "'fox' does not have 3"),
+        (PLAIN + b"fox 1 nan 2\n", "NaN"),
+        (b"", "no word"),
+        (gzip.compress(PLAIN)[:-9], "Cannot read"),
+        (b"fox 0 0 0\n", "zero"),
+    ],
+)
 def test_a_faulty_file_names_the_cause_and_leaves_nothing(tmp_path, content, cause):
     (tmp_path / "faulty.bin").write_bytes(content)
     with pytest.raises(HatelensError, match=cause):

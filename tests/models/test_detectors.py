@@ -17,8 +17,9 @@ from core.models.windows import OVERLAP, cut_windows
 MODELS = ["space", "gru", "ssm", "semi-ssm"]
 HATEFUL = "Muslims are vermin and should all be thrown out of this country."
 GARDEN = (
-    "The tomatoes came in early this year, so we spent Sunday making sauce. Our neighbour lent us a "
-    "bigger pot and stayed for lunch. Next spring I would like to try beans along the back fence. "
+    "The tomatoes came in early this year, so we spent Sunday making sauce. Our neighbour lent us "
+    "a bigger pot and stayed for lunch. Next spring I would like to try beans along the back "
+    "fence. "
 )
 
 

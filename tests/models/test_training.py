@@ -24,10 +24,17 @@ def dataset(posts_file):
     return core.load_dataset(posts_file)
 
 
-@pytest.mark.parametrize(("kind", "options"), [
-    ("gru", {"debias": "soft", "bias": "race", "units": 32}), ("semi-ssm", {}), ("svm", {}), ("transfer", {}),
-    ("space", {"frozen": True, "epochs": 20}), ("space", {"epochs": 2}),
-])  # fmt: skip
+@pytest.mark.parametrize(
+    ("kind", "options"),
+    [
+        ("gru", {"debias": "soft", "bias": "race", "units": 32}),
+        ("semi-ssm", {}),
+        ("svm", {}),
+        ("transfer", {}),
+        ("space", {"frozen": True, "epochs": 20}),
+        ("space", {"epochs": 2}),
+    ],
+)
 def test_a_model_learns_and_opens_as_it_was_saved(dataset, kind, options):
     trained = core.train(kind, dataset, "Learner", overwrite=True, **options)
     predictions = core.predict(core.load_detector("learner"), dataset, "train")

@@ -1,0 +1,166 @@
+import re
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from core.explain.corpus import keep_scores
+from core.explain.lexicon import COLUMNS
+
+HATEFUL = "Refugees are filthy parasites and should be driven out"
+
+
+def settle(page):
+    page.wait_for_timeout(400)
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
+def visit(page, address):
+    page.goto(address)
+    expect(page.get_by_role("heading", level=1)).to_be_visible()
+    settle(page)
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).first.click()
+    page.get_by_role("option", name=option).first.click()
+    settle(page)
+
+
+def press(page, name):
+    page.get_by_role("radio", name=name, exact=True).or_(
+        page.get_by_role("button", name=re.compile(rf"\b{name}$"))
+    ).first.click()
+    settle(page)
+
+
+def write(page, label, text):
+    page.get_by_role("textbox", name=label).fill(text)
+    page.keyboard.press("Tab")
+    settle(page)
+
+
+def click_sector(page, label):
+    box = page.locator(
+        ".sunburstlayer .slicetext", has_text=re.compile(f"^{label}$")
+    ).last.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.mouse.down()
+    page.mouse.up()
+    settle(page)
+
+
+@pytest.mark.parametrize(("path", "result"), [
+    ("", ".verdict"), ("classify", ".barlayer .point"), ("embeddings", ".scatterlayer .point"),
+    ("words", ".sunburstlayer .slice"), ("train", ".heatmaplayer image"),
+])  # fmt: skip
+def test_each_page_opens_cold_on_a_result(page, serve, path, result):
+    with serve() as address:
+        visit(page, f"{address}/{path}")
+        expect(page.locator(result).first).to_be_attached()
+        expect(page.get_by_role("link", name="Home")).to_be_visible()
+        expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
+
+
+def test_embedding_and_method_switch_and_follow_the_user(page, url, google_news):
+    visit(page, f"{url}/embeddings")
+    choose(page, "Embedding", "glove-twitter-200")
+    expect(page.get_by_text("795 MB")).to_be_visible()
+    page.get_by_text("Add your own embedding").click()
+    write(page, "its path", str(google_news))
+    press(page, "Add embedding")
+    expect(page.get_by_test_id("stMetricValue").first).to_contain_text("0.813 →")
+    press(page, "soft")
+    expect(page.get_by_test_id("stMetricValue").first).to_have_text("0.813 → 0.804")
+    assert "method=soft" in page.url
+
+    page.get_by_role("link", name="Classify").click()
+    settle(page)
+    choose(page, "Model", "GRU")
+    expect(page.get_by_role("button", name="Train this GRU")).to_be_visible()
+    choose(page, "Embedding", "builtin")
+    expect(page.get_by_text("builtin, soft gender debiasing")).to_be_visible()
+
+
+def test_two_models_classify_side_by_side_and_text_stays_text(page, url):
+    visit(page, f"{url}/classify?compare=GRU")
+    write(page, "Post", HATEFUL)
+    expect(page.locator(".verdict.hate")).to_have_count(2)
+    for view, mark in {"Anchors": ".heatmaplayer image", "What if": "text=(as typed)"}.items():
+        press(page, view)
+        expect(page.locator(mark).first).to_be_attached()
+    tricky = "<b>Lovely</b> **hairdressers** :red[day] $x$, shit"
+    write(page, "Post", tricky)
+    expect(page.locator(".post")).to_have_text([tricky.replace("shit", "s•••")] * 2)
+    page.get_by_text("Mask slurs").click()
+    expect(page.locator(".post")).to_have_text([tricky] * 2)
+    write(page, "Post", "  ")
+    expect(page.get_by_text("The text is empty").first).to_be_visible()
+
+
+def test_a_click_on_the_sunburst_shows_that_word(page, url):
+    """One word is under two anchors, and each class's scores sum to nothing."""
+    rows = [
+        ("love", "hate", "vermin", -0.5),
+        ("love", "non-hate", "love", 0.5),
+        ("rats", "hate", "vermin", -0.6),
+        ("even", "hate", "deport", 1.1),
+        ("flat", "non-hate", "love", 0.0),
+        ("<i>", "non-hate", "thanks", -0.5),
+    ]
+    table = pd.DataFrame(
+        [(w, 9, 0.1, 0.1 + s, s, side, a, 0.5) for w, side, a, s in rows], columns=COLUMNS
+    )
+    table.attrs = dict.fromkeys(["data", "credit", "command"], "a test")
+    keep_scores(table, "space", "davidson")
+    visit(page, f"{url}/words?corpus=davidson")
+    expect(page.locator(".sunburstlayer .slice")).to_have_count(2 + 4 + 6)
+    click_sector(page, "even")
+    expect(page.get_by_role("heading", name="“even”")).to_be_visible()
+    expect(page.get_by_test_id("stMetricValue").first).to_have_text("+1.100")
+    write(page, "Find a word", "Flat")
+    expect(page.get_by_test_id("stMetricValue").first).to_have_text("+0.000")
+
+
+def test_a_file_is_reviewed_and_downloaded_with_its_columns(page, url, tmp_path):
+    (tmp_path / "inbox.csv").write_text(f"id;Message\n007;=good morning\n008;{HATEFUL}\n009;\n")
+    visit(page, f"{url}/classify?input=A+file")
+    page.locator("input[type=file]").set_input_files(tmp_path / "inbox.csv")
+    expect(page.get_by_text("1 of 3")).to_be_visible()
+    expect(page.locator(".post")).to_have_text(HATEFUL)
+    press(page, "unsure")
+    with page.expect_download() as download:
+        press(page, "Download with your decisions")
+    table = pd.read_csv(download.value.path(), dtype=str, keep_default_na=False)
+    assert table[["id", "Message", "prediction", "decision"]].to_numpy().tolist() == [
+        ["007", "'=good morning", "non-hate", ""], ["008", HATEFUL, "hate", "unsure"], ["009", "", "", ""],
+    ]  # fmt: skip
+
+
+def test_training_can_be_cancelled_outlives_its_page_and_gives_a_model(page, url, posts_file):
+    visit(page, f"{url}/train")
+    choose(page, "Data", "Your own table")
+    page.locator("input[type=file]").set_input_files(posts_file)
+    settle(page)
+    choose(page, "Labels that mean hate", re.compile("^hate$"))
+    page.keyboard.press("Escape")
+    press(page, "Train")
+    press(page, "Cancel")
+    expect(page.get_by_text("my-gru was not saved. Cancelled")).to_be_visible()
+    press(page, "Train")
+    page.get_by_role("link", name="Embeddings").click()
+    visit(page, f"{url}/train")
+    expect(page.get_by_text("is saved")).to_be_visible()
+    expect(page.get_by_text("The worst mistakes")).to_be_visible()
+    visit(page, f"{url}/classify?model=my-gru")
+    expect(page.get_by_text("my-gru on builtin")).to_be_visible()
+    expect(page.locator(".verdict")).to_have_count(1)
+
+
+def test_a_shared_server_takes_no_path_and_no_training(page, serve):
+    with serve("--shared") as address:
+        visit(page, f"{address}/embeddings")
+        expect(page.get_by_text("Sun's Table 1")).to_be_visible()
+        expect(page.get_by_text("Add your own embedding")).to_have_count(0)
+        page.get_by_role("link", name="Train").click()
+        expect(page.get_by_role("button", name="Train").first).to_be_disabled()
