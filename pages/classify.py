@@ -42,7 +42,7 @@ with page("Classify"):
         if mode == "One post":
             other = st.selectbox(
                 "Compare with",
-                [NOTHING, *names],
+                [NOTHING, *model_names(variants=True)],
                 format_func=model_label,
                 key="compare",
                 width=260,

@@ -39,7 +39,7 @@ def named_data(name: str, options: Options) -> Callable[[], Dataset]:
     later = (
         "You must supply it." if source and source.ask else "It is downloaded when training starts."
     )
-    st.caption(f"By {credit}. {'' if is_on_disk(name) else later}")
+    st.container(width=360).caption(f"By {credit}. {'' if is_on_disk(name) else later}")
     options |= {"dataset": name, "positive": positive}
     return lambda: core.load_dataset(name, positive)
 
@@ -98,7 +98,7 @@ def encoder_settings(
 def form() -> None:
     options: Options = {}
     files: Files = {}
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    with st.container(horizontal=True, gap="medium"):
         data = st.selectbox(
             "Data",
             [*(n for n in NAMES if n != "hatecheck"), UPLOAD],

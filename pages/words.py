@@ -116,7 +116,7 @@ with page("Words"):
             st.caption(
                 "From the centre: class, nearest anchor, word. A word's **bias score** is its "
                 "mean non-hate attribution less its mean hate attribution, so below 0 leans hate. "
-                "Wider is stronger."
+                "Wider is stronger within a class."
             )
         with right:
             details(table, top.sort_values("bias_score")["word"].iloc[0], name)
@@ -125,10 +125,7 @@ with page("Words"):
         with left:
             st.subheader("Hate against non-hate", anchor=False)
             common = table[table["count"] >= uses].nlargest(2000, "count")
-            named = common.sort_values("bias_score").index[:: max(1, len(common) // 8)]
-            show.chart(
-                scatter(show.masked(common), named), "scatter", "Each word's two attributions"
-            )
+            show.chart(scatter(show.masked(common)), "scatter", "Each word's two attributions")
             show.download(table, "lexicon", "Download all word scores")
         with right:
             st.subheader("Each anchor's nearest words", anchor=False)

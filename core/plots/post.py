@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 from .theme import CLASSES, GREY, HATE, NON_HATE, faded, figure, labels, ticks
 
 MOST_WORDS = 32
+_SLANT = {"tickangle": -45}
 
 
 def shaded(text: str, words: pd.DataFrame) -> str:
@@ -52,7 +53,7 @@ def attributions(words: pd.DataFrame) -> go.Figure:
         for name, colour in CLASSES.items()
     ]
     return figure(
-        bars, 320, xaxis=ticks(words["word"]), yaxis={"title": "Attribution"}, bargap=0.25
+        bars, 320, xaxis=ticks(words["word"]) | _SLANT, yaxis={"title": "Attribution"}, bargap=0.25
     )
 
 
@@ -84,7 +85,9 @@ def anchor_map(
     ]
     bare = {"showgrid": False, "zeroline": False}
     yaxis = ticks(anchors) | bare | {"autorange": "reversed"}
-    return figure(maps, 110 + 19 * len(anchors), xaxis=ticks(words["word"]) | bare, yaxis=yaxis)
+    return figure(
+        maps, 110 + 19 * len(anchors), xaxis=ticks(words["word"]) | bare | _SLANT, yaxis=yaxis
+    )
 
 
 def swaps(table: pd.DataFrame) -> go.Figure:
@@ -100,5 +103,5 @@ def swaps(table: pd.DataFrame) -> go.Figure:
         hovertemplate="%{customdata}<br>%{y:.1%}<extra></extra>",
     )
     yaxis = {"title": "Probability of hate", "range": [0, 1], "tickformat": ".0%"}
-    chart = figure([bars], 380, xaxis=ticks(names) | {"tickangle": -50}, yaxis=yaxis)
+    chart = figure([bars], 380, xaxis=ticks(names) | _SLANT, yaxis=yaxis)
     return chart.add_hline(0.5, line={"dash": "dash", "color": GREY})

@@ -14,10 +14,9 @@ def sunburst(table: pd.DataFrame) -> go.Figure:
     Ids come from places, never from words, and sizes from magnitudes summed upward: Plotly draws
     nothing if an id repeats, or if a parent's value is less than its children's.
     """
-    top = max(table["bias_score"].abs().max(), 1e-9)
     sectors: list[tuple[str, str, Any, float, str, str]] = []
     for side, words in table.groupby("leans"):
-        colour = CLASSES[str(side)]
+        colour, top = CLASSES[str(side)], max(words["bias_score"].abs().max(), 1e-9)
         sectors.append((str(side), "", side, 0, colour, f"{len(words)} words"))
         for number, (anchor, near) in enumerate(words.groupby("anchor")):
             parent = f"{side} {number}"
@@ -32,7 +31,7 @@ def sunburst(table: pd.DataFrame) -> go.Figure:
                         f"word {row}",
                         parent,
                         word,
-                        max(size, 0.05),
+                        0.4 + size,
                         faded(colour, 0.2 + 0.35 * size),
                         about,
                     )
@@ -53,8 +52,10 @@ def sunburst(table: pd.DataFrame) -> go.Figure:
     return figure([trace], 600, margin={"l": 0, "r": 0, "t": 0, "b": 0})
 
 
-def scatter(table: pd.DataFrame, named: pd.Index) -> go.Figure:
-    """Hate against non-hate attribution. The rows in `named` get a label."""
+def scatter(table: pd.DataFrame) -> go.Figure:
+    """Hate against non-hate attribution. Each cell of a coarse grid labels its commonest word."""
+    cells = [pd.cut(table[axis], bins) for axis, bins in {"non_hate": 7, "hate": 10}.items()]
+    named = table.groupby(cells, observed=True)["count"].idxmax()
     traces = [
         go.Scatter(
             x=words["non_hate"],

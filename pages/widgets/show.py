@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from core.datasets.tables import to_csv
+from core.plots.theme import HATE
 
 from .frame import shown
 
@@ -39,5 +40,5 @@ def table(rows: pd.DataFrame, name: str, **options: Any) -> None:
 
 def probability(label: str = "P(hate)") -> Any:
     return st.column_config.ProgressColumn(
-        label, format="percent", min_value=0, max_value=1, width=130
+        label, format="percent", min_value=0, max_value=1, width=130, color=HATE
     )

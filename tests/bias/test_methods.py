@@ -55,7 +55,8 @@ def test_hard_debiasing_puts_neutral_words_equally_far_from_a_sets_members(
     for members in words.defining_sets:
         cosines = fair.lookup(neutral)[1] @ fair.lookup(members)[1].T
         assert np.ptp(cosines, axis=1).max() < 1e-5
-        assert np.ptp(fair.lookup(members)[1], axis=0).max() > 1e-3  # and the members still differ
+        # Members still differ, given room: one direction has only two ends for three groups.
+        assert k == 1 or np.ptp(fair.lookup(members)[1], axis=0).max() > 1e-3
 
 
 def test_hard_debiasing_spares_words_gendered_by_definition():

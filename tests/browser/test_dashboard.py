@@ -133,7 +133,8 @@ def test_a_file_is_reviewed_and_downloaded_with_its_columns(page, url, tmp_path)
         press(page, "Download with your decisions")
     table = pd.read_csv(download.value.path(), dtype=str, keep_default_na=False)
     assert table[["id", "Message", "prediction", "decision"]].to_numpy().tolist() == [
-        ["007", "'=good morning", "non-hate", ""], ["008", HATEFUL, "hate", "unsure"], ["009", "", "", ""],
+        ["007", "'=good morning", "non-hate", ""],
+        ["008", HATEFUL, "hate", "unsure"], ["009", "", "", ""],
     ]  # fmt: skip
 
 
