@@ -1,12 +1,13 @@
 import streamlit as st
 
 from core.mask import mask
+from core.models.detector import Detector
 from core.models.kinds import KINDS
 from core.models.store import shipped
 from pages.widgets import explanation
 from pages.widgets.choices import IN_URL, model_label, model_names, pick_one
 from pages.widgets.detectors import OTHER, resolve
-from pages.widgets.frame import OWNER, mendable, page, plain, shown
+from pages.widgets.frame import OWNER, page, plain, shown
 from pages.widgets.loaded import EXAMPLES
 from pages.widgets.queue import review_queue
 
@@ -32,44 +33,36 @@ def typed_post() -> str:
     return next((example for example in EXAMPLES.values() if mask(example) == text), text)
 
 
+def pick_model(label: str, names: list[str], key: str) -> str:
+    return st.selectbox(label, names, format_func=model_label, key=key, width=260, **IN_URL)
+
+
+def side_by_side(detectors: list[Detector], text: str) -> None:
+    explained = []
+    for column, detector in zip(st.columns(len(detectors), border=True), detectors, strict=True):
+        card = detector.card
+        label = KINDS[card.recipe.kind].label if card.name in shipped() else card.name
+        with column:
+            st.markdown(f"**{plain(label)}** :gray[on {plain(card.basis)}]")
+            explained.append(explanation.verdict(detector, text))
+    name = pick_one("View", explanation.VIEWS, "view", label_visibility="collapsed")
+    for number, column in enumerate(st.columns(len(detectors))):
+        with column:
+            explanation.view(name, detectors[number], explained[number], key=str(number + 1))
+
+
 with page("Classify"):
-    names = model_names(variants=False) + [OTHER] * OWNER
     with st.container(horizontal=True, gap="medium"):
-        mode = pick_one("Input", ["One post", "A file"], "input")
-        chosen = [
-            st.selectbox("Model", names, format_func=model_label, key="model", width=260, **IN_URL)
-        ]
-        if mode == "One post":
-            other = st.selectbox(
-                "Compare with",
-                [NOTHING, *model_names(variants=True)],
-                format_func=model_label,
-                key="compare",
-                width=260,
-                **IN_URL,
-            )
+        single = pick_one("Input", ["One post", "A file"], "input") == "One post"
+        chosen = [pick_model("Model", model_names(variants=False) + [OTHER] * OWNER, "model")]
+        if single:
+            other = pick_model("Compare with", [NOTHING, *model_names(variants=True)], "compare")
             chosen += [other] * (other not in (NOTHING, *chosen))
     settings = st.container()
-    text = typed_post() if mode == "One post" else ""
+    text = typed_post() if single else ""
     with settings:
         detectors = [detector for name in chosen if (detector := resolve(name))]
-
-    if mode == "A file" and detectors:
-        review_queue(detectors[0])
+    if detectors and single:
+        side_by_side(detectors, text)
     elif detectors:
-        explained = []
-        for column, detector in zip(
-            st.columns(len(detectors), border=True), detectors, strict=True
-        ):
-            with column, mendable():
-                card = detector.card
-                label = KINDS[card.recipe.kind].label if card.name in shipped() else card.name
-                st.markdown(f"**{plain(label)}** :gray[on {plain(card.basis)}]")
-                explained.append((detector, explanation.verdict(detector, text)))
-        if explained:
-            name = pick_one("View", explanation.VIEWS, "view", label_visibility="collapsed")
-            for number, (column, pair) in enumerate(
-                zip(st.columns(len(explained)), explained, strict=True), 1
-            ):
-                with column:
-                    explanation.view(name, *pair, key=str(number))
+        review_queue(detectors[0])

@@ -16,11 +16,10 @@ from core.models.kinds import KINDS
 from core.models.recipe import load_anchors
 from core.plots.quality import losses
 from pages.widgets import jobs, loaded, show
-from pages.widgets.choices import IN_URL, edit_anchors, is_ready, pick_variant
+from pages.widgets.choices import IN_URL, UPLOAD, edit_anchors, is_ready, pick_variant
 from pages.widgets.frame import OWNER, mendable, page, plain
 from pages.widgets.report import report
 
-UPLOAD = "Your own table…"
 Options = dict[str, Any]
 Files = dict[str, tuple[str, bytes]]
 

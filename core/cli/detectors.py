@@ -26,7 +26,8 @@ def classify(
 
     from .. import classify as run
     from .. import load_detector
-    from ..datasets.tables import check_writable, read_table, write_table
+    from ..datasets.export import check_writable, write_table
+    from ..datasets.tables import read_table
 
     if bool(texts) == bool(source):
         raise HatelensError("Give either posts to classify or --input FILE.")
@@ -114,7 +115,7 @@ def lexicon(
     """Score each word of a corpus: its mean attributions and its bias score."""
     from .. import load_detector
     from ..datasets.dataset import load_corpus
-    from ..datasets.tables import check_writable, write_table
+    from ..datasets.export import check_writable, write_table
     from ..explain.corpus import score_corpus
 
     refuse_same(out, dataset)

@@ -20,7 +20,7 @@ def show_json(result: object) -> None:
 
 def show_table(table: "pd.DataFrame", as_json: bool = False) -> None:
     if as_json:
-        from ..datasets.tables import to_json_lines
+        from ..datasets.export import to_json_lines
 
         sys.stdout.buffer.write(to_json_lines(table))
         return

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
+import numpy as np
 import pandas as pd
 import regex
 
@@ -63,3 +64,10 @@ def augment(posts: pd.DataFrame, seed: int) -> list[str]:
 
     marked = posts["rationale"].notna() if "rationale" in posts else [False] * len(posts)
     return [text if keep else vary(text) for text, keep in zip(posts["text"], marked, strict=True)]
+
+
+def draw(posts: pd.DataFrame, seed: int, epoch: int = 0) -> pd.DataFrame:
+    """One epoch's posts: each as often as its `share` says, on average, and augmented."""
+    chance = np.random.default_rng([seed, epoch]).random(len(posts))
+    drawn = posts.loc[posts.index.repeat((posts["share"] + chance).astype(int))]
+    return drawn.assign(text=augment(drawn, 1000 * seed + epoch))

@@ -1,4 +1,4 @@
-"""Users' tables, read as people save them and written so that text stays text."""
+"""Users' tables, read as people save them."""
 
 import csv
 import io
@@ -13,22 +13,14 @@ import pandas as pd
 
 from ..errors import HatelensError, blaming, choose, listed
 from ..files import read_text
-from ..home import existing, replacing
+from ..home import existing
 from ..text import MAX_CHARACTERS
 
 MAX_BYTES = 2 << 30
 TEXT_COLUMNS = (
-    "text",
-    "post",
-    "tweet",
-    "comment",
-    "comment_text",
-    "message",
-    "test_case",
-    "body",
-    "content",
+    "text", "post", "tweet", "comment", "comment_text", "message", "test_case", "body", "content",
     "sentence",
-)
+)  # fmt: skip
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".jsonl", ".parquet")
 
 csv.field_size_limit(4 * MAX_CHARACTERS)
@@ -120,7 +112,7 @@ def _from_delimited(content: str, names: set[str], lines: bool) -> pd.DataFrame:
     width = fit(separator)[0]
     if lines and width < 2:
         posts = [line.rstrip("\r") for line in content.split("\n") if line.strip()]
-        return pd.DataFrame({"text": posts[width:]})
+        return pd.DataFrame({"text": posts[bool(posts) and _plain(posts[0]) in names :]})
     # In a single column, a comma is part of the post.
     reader = csv.reader(
         io.StringIO(content, ""), delimiter="\0" if width == 1 else separator, strict=True
@@ -135,7 +127,14 @@ def _from_delimited(content: str, names: set[str], lines: bool) -> pd.DataFrame:
 
 
 def _named_header(rows: list[list[str]], names: set[str]) -> int | None:
-    return next((i for i, row in enumerate(rows[:20]) if names & set(map(_plain, row))), None)
+    """The row that names a text column, and has only titles (which are narrower) above it."""
+    widths = [sum(bool(cell.strip()) for cell in row) for row in rows[:20]]
+    found = [
+        i
+        for i, width in enumerate(widths)
+        if names & set(map(_plain, rows[i])) and max(widths[:i], default=0) < max(2, width)
+    ]
+    return next((i for i in found if widths[i] > 1), found[0] if found else None)
 
 
 def _from_rows(rows: list[list[str]], names: set[str]) -> pd.DataFrame:
@@ -148,7 +147,9 @@ def _from_rows(rows: list[list[str]], names: set[str]) -> pd.DataFrame:
     if start is None:
         counts = [sum(bool(cell.strip()) for cell in row) for row in top]
         start = next(i for i, count in enumerate(counts) if count >= min(2, max(counts)))
-    header, body = [cell.strip() for cell in top[start]], filled[start + 1 :]
+    header = [cell.strip() for cell in top[start]]
+    # Files that were joined end to end repeat their header.
+    body = [(n, row) for n, row in filled[start + 1 :] if row != top[start] or len(row) == 1]
     for number, row in body:
         if "".join(row[len(header) :]).strip():
             raise HatelensError(
@@ -160,40 +161,3 @@ def _from_rows(rows: list[list[str]], names: set[str]) -> pd.DataFrame:
     cells = [(row + [""] * len(header))[: len(header)] for _, row in body]
     table = pd.DataFrame(cells, columns=[n or f"column {i}" for i, n in enumerate(header, 1)])
     return table.loc[:, [bool(n) or table.iloc[:, i].any() for i, n in enumerate(header)]]
-
-
-def to_json_lines(table: pd.DataFrame) -> bytes:
-    text = table.to_json(orient="records", lines=True, force_ascii=False, date_format="iso")
-    return text.encode(errors="backslashreplace")
-
-
-def to_csv(table: pd.DataFrame) -> bytes:
-    """CSV in which no cell can run as a formula: such a cell gets a leading apostrophe."""
-    return table.map(_inert).rename(columns=_inert).to_csv(index=False).encode()
-
-
-def _inert(cell: object) -> object:
-    if isinstance(cell, list | dict):
-        return json.dumps(cell, ensure_ascii=False)
-    if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")):
-        return cell if cell[1:].replace(".", "", 1).isdigit() and cell[0] == "-" else "'" + cell
-    return cell
-
-
-def _to_parquet(table: pd.DataFrame) -> bytes:
-    return table.to_parquet(index=False)
-
-
-_WRITERS = {".csv": to_csv, ".jsonl": to_json_lines, ".parquet": _to_parquet}
-
-
-def check_writable(path: Path | None) -> None:
-    """Refuse a suffix before the long work, not after it."""
-    if path:
-        choose(_WRITERS, path.suffix, "writer for files that end in")
-
-
-def write_table(table: pd.DataFrame, path: Path) -> None:
-    check_writable(path)
-    with replacing(path) as scratch, blaming(f"Cannot write {path}", ValueError, TypeError):
-        scratch.write_bytes(_WRITERS[path.suffix.lower()](table))

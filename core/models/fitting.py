@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from ..datasets.augment import augment
+from ..datasets.augment import draw
 from ..home import home, replacing
 from ..progress import Progress
 from ..text import split_words
@@ -63,14 +63,7 @@ def epochs_of(
     if "share" not in posts:
         fixed = read_examples(network, posts, marked)
         return lambda epoch: fixed
-
-    def draw(epoch: int) -> Examples:
-        chance = np.random.default_rng([seed, epoch]).random(len(posts))
-        drawn = posts.loc[posts.index.repeat((posts["share"] + chance).astype(int))]
-        drawn = drawn.assign(text=augment(drawn, 1000 * seed + epoch))
-        return read_examples(network, drawn, marked)
-
-    return draw
+    return lambda epoch: read_examples(network, draw(posts, seed, epoch), marked)
 
 
 def fit(

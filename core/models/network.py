@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import torch
@@ -43,9 +44,9 @@ class Network(nn.Module):
     def penalty(self) -> Tensor | float:
         return 0.0
 
-    def attribute(self, batch: Batch) -> tuple[Tensor, Tensor, Tensor | None]:
-        """Logits; each token's contribution; and its cosine to each anchor, if there are any."""
-        return self(batch), integrated_gradients(self, batch, steps=8), None
+    def attribute(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """Logits, and (windows, length, 1 + anchors): each token's contribution, then cosines."""
+        return traced(self, batch, steps=8)
 
     def weights(self) -> dict[str, np.ndarray]:
         """What training changed: matrices in half precision, and the two numbers in full."""
@@ -58,8 +59,8 @@ class Network(nn.Module):
                 parameter.data.copy_(torch.tensor(weights[name]).reshape(parameter.shape))
 
 
-def integrated_gradients(network: Network, batch: Batch, steps: int) -> Tensor:
-    """Each token's share of the logit, along a path from zeros (Sundararajan et al. 2017)."""
+def traced(network: Network, batch: Batch, steps: int) -> tuple[Tensor, Tensor]:
+    """Logits, and each token's share by integrated gradients from zeros (Sundararajan 2017)."""
     from captum.attr import IntegratedGradients
 
     def logits(inputs: Tensor, mask: Tensor, content: Tensor) -> Tensor:
@@ -74,7 +75,7 @@ def integrated_gradients(network: Network, batch: Batch, steps: int) -> Tensor:
             n_steps=steps,
             internal_batch_size=max(len(inputs), BUDGET // inputs.shape[1]),
         )
-    return shares.detach().sum(-1).float()
+    return network(batch), shares.detach().sum(-1, keepdim=True).float()
 
 
 @torch.no_grad()
@@ -104,48 +105,42 @@ class NeuralDetector:
             e for posts in chunks(texts, progress) for e in self._explain(posts, gradient_steps)
         ]
 
-    @torch.no_grad()
     def _explain(self, posts: list[Words], steps: int) -> list[Explanation]:
-        network, windows = self.network, self.network.read(posts)
-        logits, kept = torch.empty(len(windows.post)), []
-        for batch in windows.batches(BUDGET):
-            logit, shares, cosines = (
-                (network(batch), integrated_gradients(network, batch, steps), None)
-                if steps
-                else network.attribute(batch)
-            )
-            logits[batch.rows] = logit.cpu()
-            found = (
-                shares[..., None]
-                if cosines is None
-                else torch.cat([shares[..., None], cosines], -1)
-            )
-            window = np.broadcast_to(batch.rows[:, None], batch.word.shape)
-            real = batch.word >= 0
-            kept.append((window[real], batch.word[real], found.cpu().numpy()[real]))
-        window, word, values = (np.concatenate(column) for column in zip(*kept, strict=True))
-        totals, weights = combine(logits, windows.post)
-
-        # A word's contribution is the sum over its pieces, and its cosines are the mean.
         bounds = np.cumsum([0, *(len(post.spans) for post in posts)])
-        values[:, 0] *= weights.numpy()[window]
-        sums = np.stack([np.bincount(word, v, bounds[-1]) for v in values.T], axis=1)
-        means = sums[:, 1:] / np.bincount(word, minlength=bounds[-1]).clip(min=1)[:, None]
-        scores, anchors = pushes(sums[:, 0]), self.card.recipe.anchors
-        anchored = anchors is not None and means.shape[1] > 0
-        if anchors and anchored:
-            scores[:, 0], scores[:, 1] = (m.mean(1) for m in np.hsplit(means, [len(anchors.hate)]))
+        logits, shares, cosines = _by_word(
+            self.network, self.network.read(posts), bounds[-1], steps
+        )
+        scores, anchors = pushes(shares), self.card.recipe.anchors
+        if anchors and cosines.shape[1]:
+            scores[:, :2] = np.transpose(
+                [side.mean(1) for side in np.hsplit(cosines, [len(anchors.hate)])]
+            )
+            constant = self.network.constant.item()
+            return [
+                Explanation(post.text, logit, constant, post.spans, scores[a:b], cosines[a:b])
+                for post, logit, (a, b) in zip(posts, logits, pairwise(bounds), strict=True)
+            ]
+        # For gradients, the constant is what they leave unexplained.
         return [
-            Explanation(
-                post.text,
-                logit,
-                # For gradients, the constant is what they leave unexplained.
-                network.constant.item() if anchored else logit - sums[start:end, 0].sum(),
-                post.spans,
-                scores[start:end],
-                means[start:end] if anchored else None,
-            )
-            for post, logit, start, end in zip(
-                posts, totals.tolist(), bounds, bounds[1:], strict=False
-            )
+            Explanation(post.text, logit, logit - shares[a:b].sum(), post.spans, scores[a:b])
+            for post, logit, (a, b) in zip(posts, logits, pairwise(bounds), strict=True)
         ]
+
+
+@torch.no_grad()
+def _by_word(
+    network: Network, windows: Windows, words: int, steps: int
+) -> tuple[list[float], np.ndarray, np.ndarray]:
+    """Posts' logits; each word's contribution, summed over its pieces; and its mean cosines."""
+    logits, kept = torch.empty(len(windows.post)), []
+    for batch in windows.batches(BUDGET):
+        logit, values = traced(network, batch, steps) if steps else network.attribute(batch)
+        logits[batch.rows] = logit.cpu()
+        real = batch.word >= 0
+        kept.append((batch.rows.repeat(real.sum(1)), batch.word[real], values.cpu().numpy()[real]))
+    window, word, rows = (np.concatenate(column) for column in zip(*kept, strict=True))
+    totals, weights = combine(logits, windows.post)
+    rows[:, 0] *= weights.numpy()[window]
+    sums = np.stack([np.bincount(word, column, words) for column in rows.T], axis=1).astype(float)
+    pieces = np.bincount(word, minlength=words).clip(min=1)
+    return totals.tolist(), sums[:, 0], sums[:, 1:] / pieces[:, None]

@@ -74,6 +74,10 @@ class Recipe(BaseModel):
     layer: int = -1
     anchor_style: str = "word"
 
+    @property
+    def fine_tuned(self) -> bool:
+        return self.kind == "space" and not self.frozen
+
 
 class Card(BaseModel):
     """A model's record, stored with its weights."""

@@ -33,11 +33,12 @@ class SpaceNetwork(EncoderNetwork):
         s = self.encoder.vectors(batch, inputs, self.recipe.layer) @ self._direction()
         return self._pool(s, batch.content)[0], s
 
-    def attribute(self, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
+    def attribute(self, batch: Batch) -> tuple[Tensor, Tensor]:
         vectors = self.encoder.vectors(batch, layer=self.recipe.layer)  # (windows, length, d)
         score, shares = self._pool(vectors @ self._direction(), batch.content)
         cosines = vectors @ normalize(self.anchors, dim=-1).T  # (windows, length, anchors)
-        return self.scale * score + self.constant, self.scale * shares, cosines
+        shares = self.scale * shares[..., None]
+        return self.scale * score + self.constant, torch.cat([shares, cosines], dim=-1)
 
     def penalty(self) -> Tensor | float:
         """λ1·Σ 1/(1 − cos(μk, μl)) + λ2·Σ 1/Var(Sk): spaces apart, and each one spread out."""

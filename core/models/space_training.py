@@ -88,7 +88,7 @@ def train_space(
 
 def restore(card: Card, weights: Weights) -> NeuralDetector:
     network = SpaceNetwork(Encoder(card.recipe.encoder, card.pin), card.recipe)
-    if card.recipe.kind == "space" and not card.recipe.frozen:
+    if card.recipe.fine_tuned:
         network.encoder.unfreeze()
     network.load_weights(weights)
     cast_for_inference(network.encoder)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..datasets.augment import draw
 from ..datasets.dataset import Dataset
 from ..errors import HatelensError, blaming, choose, listed
 from ..progress import Progress, silent
@@ -42,6 +43,8 @@ def fit_model(recipe: Recipe, dataset: Dataset, name: str, progress: Progress = 
         data_checksum=dataset.checksum,
         seen=frozenset(map(fingerprint, [*train["text"], *validation["text"]])),
     )
+    if "share" in train and not (recipe.fine_tuned or recipe.kind == "gru"):
+        train = draw(train, recipe.seed)  # these read their posts once; those two, each epoch
     torch.manual_seed(recipe.seed)
     kind = KINDS[recipe.kind]
     return kind.function(kind.train)(card, train, validation, progress)

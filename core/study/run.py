@@ -13,7 +13,7 @@ from scipy.special import expit
 
 from ..bias.wordlists import load_word_list
 from ..datasets.dataset import Dataset, load_dataset
-from ..datasets.tables import write_table
+from ..datasets.export import write_table
 from ..embeddings.catalogue import load_embedding
 from ..errors import HatelensError, choose
 from ..home import home, replacing
@@ -129,7 +129,7 @@ def _cell(recipe: Recipe, dataset: Dataset, progress: Progress) -> dict[str, flo
             dataset.split("test"),
         )
         network, texts = getattr(detector, "network", None), test["text"].tolist()
-        if isinstance(network, EncoderNetwork) and (recipe.frozen or recipe.kind != "space"):
+        if isinstance(network, EncoderNetwork) and not recipe.fine_tuned:
             # Models on one frozen encoder share its vectors for the test posts too.
             windows = encode(network.encoder, texts, detector.card.recipe.layer, progress)
             p_hate = expit(post_logits(network, windows))

@@ -17,6 +17,7 @@ from core.models.store import shipped
 
 from .frame import OWNER, progress_bar, shown
 
+UPLOAD = "Your own table…"
 IN_URL: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
 
 

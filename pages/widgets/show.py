@@ -6,7 +6,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from core.datasets.tables import to_csv
+from core.datasets.export import to_csv
 from core.plots.theme import HATE
 
 from .frame import shown

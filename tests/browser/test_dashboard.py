@@ -122,6 +122,16 @@ def test_a_click_on_the_sunburst_shows_that_word(page, url):
     expect(page.get_by_test_id("stMetricValue").first).to_have_text("+0.000")
 
 
+def test_words_reads_a_users_corpus_and_shows_a_failed_request_plainly(page, url, posts_file):
+    visit(page, f"{url}/words?corpus=founta")
+    press(page, "Get founta")
+    expect(page.get_by_test_id("stAlertContentError")).to_contain_text("cannot be downloaded")
+    choose(page, "Corpus", "Your own table")
+    page.locator("input[type=file]").set_input_files(posts_file)
+    expect(page.get_by_text("from all 400 posts of posts.csv")).to_be_visible()
+    expect(page.get_by_role("columnheader", name="Posts that use it")).to_be_attached()
+
+
 def test_a_file_is_reviewed_and_downloaded_with_its_columns(page, url, tmp_path):
     (tmp_path / "inbox.csv").write_text(f"id;Message\n007;=good morning\n008;{HATEFUL}\n009;\n")
     visit(page, f"{url}/classify?input=A+file")

@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.datasets.export import to_csv, write_table
 from core.datasets.labels import grade
-from core.datasets.tables import read_table, texts_of, to_csv, write_table
+from core.datasets.tables import read_table, texts_of
 from core.errors import HatelensError
 
 POSTS = ["NA", "007", "café, s’il vous plaît; merci", 'she said "no"\nand left', "null"]
@@ -25,6 +26,7 @@ def saved(separator=",", header=("id", "text"), before="", ending="\n", posts=PO
     saved().encode(), saved(";").encode("cp1252"), saved("\t", ending="\r\n").encode("utf-16"),
     saved("|").encode("utf-8-sig"), saved(header=("ID", " Text ")).encode(),
     saved(";", before="Export, March\n\n").encode(), saved(";", before="sep=;\n").encode(),
+    saved(before="Text\n").encode(), (saved(posts=POSTS[:2]) + saved(posts=POSTS[2:])).encode(),
 ])  # fmt: skip
 def test_a_table_reads_the_same_however_it_was_saved(tmp_path, content):
     (tmp_path / "a.CSV").write_bytes(content)
@@ -66,7 +68,7 @@ def test_a_comma_in_a_single_column_is_part_of_the_post(tmp_path, name, content)
         ("a.csv", "text,label\n", "no rows"),
         ("a.csv", "", "no rows"),
         ("a.csv", "text,text\na,b\n", "More than one column"),
-        ("a.csv", "one,two\na,b\n", "no column 'text'"),
+        ("a.csv", "type,words\nlink,a\ncomment,b\nlink,c\n", "no column 'text'"),
         ("a.jsonl", '{"text": "a"}\n{oops\n', "Line 2"),
         ("a.parquet", "text", "Cannot read"),
         ("a.doc", "text", ".csv"),
@@ -76,6 +78,16 @@ def test_a_faulty_table_names_the_cause(tmp_path, name, content, cause):
     (tmp_path / name).write_text(content)
     with pytest.raises(HatelensError, match=cause):
         texts_of(read_table(tmp_path / name))
+
+
+def test_a_line_that_looks_like_a_header_drops_no_post(tmp_path):
+    (tmp_path / "a.txt").write_text("first\ncomment\nlast")
+    assert texts_of(read_table(tmp_path / "a.txt")) == ["first", "comment", "last"]
+
+
+def test_long_ids_keep_every_digit_beside_a_gap(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"id": 1234567890123456789, "text": "a"}\n{"text": "b"}')
+    assert b"1234567890123456789,a" in to_csv(read_table(tmp_path / "a.jsonl"))
 
 
 def test_no_written_cell_is_a_formula():
