@@ -25,7 +25,8 @@ test: .venv/dev-installed
 	touch $@
 
 # Everything under assets/models and assets/results, from the product's own commands.
-GRU := gru --units 96 --epochs 4
+TRAIN := $(HATELENS) train --dataset hate-mix --overwrite
+GRU := gru --units 96 --epochs 3
 VARIANTS := gender-hard gender-soft race-hard race-soft
 MODELS := space ssm semi-ssm gru $(VARIANTS:%=gru-%)
 STUDIES := fahim fahim-losses fahim-encoders
@@ -34,13 +35,22 @@ assets: weights results
 weights: $(MODELS:%=weights-%)
 results: $(MODELS:%=lexicon-%) $(STUDIES:%=study-%)
 
-recipe = $(if $(findstring gru-,$1),$(GRU) --bias $(word 2,$(subst -, ,$1)) \
-	--debias $(word 3,$(subst -, ,$1)),$(if $(filter gru,$1),$(GRU),$(if $(filter space,$1),space --epochs 5,$1)))
+new-space: .venv/installed
+	$(TRAIN) space --epochs 5 --seed 0 --name $@-a
+	$(TRAIN) space --epochs 2 --seed 1 --name $@-b
+	$(HATELENS) models average $@-a $@-b --dataset hate-mix --name $@ --overwrite
 
-weights-%: .venv/installed
-	$(HATELENS) train $(call recipe,$*) --dataset hate-mix --name new-$* --overwrite
-	$(HATELENS) models export new-$* assets/models/$*.safetensors --overwrite
-	$(HATELENS) models delete new-$*
+new-ssm new-semi-ssm: new-%: .venv/installed
+	$(TRAIN) $* --name $@
+
+new-gru: .venv/installed
+	$(TRAIN) $(GRU) --name $@
+
+new-gru-%: .venv/installed
+	$(TRAIN) $(GRU) --bias $(subst -, --debias ,$*) --name $@
+
+weights-%: new-%
+	$(HATELENS) models export $< assets/models/$*.safetensors --overwrite
 
 lexicon-%: .venv/installed
 	$(HATELENS) lexicon --model $* --dataset vidgen --min-count 3 \

@@ -75,7 +75,7 @@ def evaluate(
     detector, tables = load_detector(model), {}
     with progress_bar() as progress:
         data = dataset_for(
-            detector,
+            detector.card,
             dataset,
             text_column=text_column,
             label_column=label_column,

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from .options import Json, Overwrite
+from .options import Dataset, HateLabel, Json, LabelColumn, Overwrite, TextColumn
 from .output import say, show_table
 
-app = typer.Typer(help="List, export, import and delete saved models.")
+app = typer.Typer(help="List, export, import, average and delete saved models.")
 
 
 @app.callback(invoke_without_command=True)
@@ -57,6 +57,33 @@ def bring(
     from ..models.store import import_model
 
     say(f"Saved as {import_model(file, name, overwrite)}")
+
+
+@app.command()
+def average(
+    models: list[str],
+    dataset: Dataset,
+    name: Annotated[str, typer.Option(help="What to save the mean as.")],
+    text_column: TextColumn = None,
+    label_column: LabelColumn = None,
+    hate_label: HateLabel = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Average the weights of fine-tuned Space Models that were trained on one data set."""
+    from ..models.averaging import average_models
+    from ..models.predictions import dataset_for
+    from ..models.store import model_file, read_card
+
+    card = read_card(model_file(models[0]))
+    data = dataset_for(
+        card,
+        dataset,
+        text_column=text_column,
+        label_column=label_column,
+        hate_labels=hate_label or (),
+    )
+    average_models(models, data, name, overwrite)
+    say(f"Saved as {name}")
 
 
 @app.command()

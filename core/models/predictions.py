@@ -13,6 +13,7 @@ from ..errors import HatelensError
 from ..progress import Progress, silent
 from ..text import fingerprint, is_blank
 from .detector import THRESHOLD, Detector, verdicts
+from .recipe import Card
 
 
 def classify(
@@ -55,9 +56,8 @@ def classify(
     return with_columns(table, results)
 
 
-def dataset_for(detector: Detector, source: str, **options: Any) -> Dataset:
+def dataset_for(card: Card, source: str, **options: Any) -> Dataset:
     """The data set with the model's positive class, and with its splits if it learned from it."""
-    card = detector.card
     same = card.dataset == source.lower() or source.endswith(card.dataset or "\0")
     return load_dataset(source, card.positive, card.protocol if same else "publisher", **options)
 

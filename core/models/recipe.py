@@ -91,6 +91,7 @@ class Card(BaseModel):
     dataset: str = ""
     protocol: str = "publisher"
     data_checksum: str = ""
+    averaged: list[Recipe] = []  # the runs whose mean this is, if it is one
     seen: frozenset[int] = Field(
         default=frozenset(), exclude=True, repr=False
     )  # training posts' fingerprints

@@ -14,7 +14,7 @@ from ..errors import HatelensError, blaming, choose, listed
 from ..home import ASSETS, existing, home, replacing
 from .detector import Detector
 from .kinds import KINDS
-from .recipe import FORMAT, Card, Weights
+from .recipe import FORMAT, Card, Trained, Weights
 
 SUFFIX = ".safetensors"
 HUB = "hf:"
@@ -65,6 +65,13 @@ def list_models() -> list[Card]:
     return cards
 
 
+def read_model(name: str) -> Trained:
+    path = model_file(name)
+    card, weights = read_card(path), load_file(path)
+    seen = frozenset(weights.pop(SEEN, np.empty(0)).tolist())
+    return card.model_copy(update={"name": path.stem, "seen": seen}), weights
+
+
 def restore(card: Card, weights: Weights) -> Detector:
     kind = choose(KINDS, card.recipe.kind, "kind of model")
     with blaming(f"The weights of {card.name} do not fit its card", KeyError, RuntimeError):
@@ -77,12 +84,7 @@ def load_detector(name: str = "space") -> Detector:
         from .baselines import load_classifier
 
         return load_classifier(name.removeprefix(HUB))
-    path = model_file(name)
-    card, weights = read_card(path), load_file(path)
-    return restore(
-        card.model_copy(update={"name": path.stem, SEEN: frozenset(weights[SEEN].tolist())}),
-        weights,
-    )
+    return restore(*read_model(name))
 
 
 def new_file(name: str, overwrite: bool = False) -> Path:

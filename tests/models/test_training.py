@@ -17,6 +17,7 @@ from core.models.encoder import Encoder
 from core.models.predictions import scores
 from core.models.recipe import Recipe, load_anchors
 from core.models.space import SpaceNetwork
+from core.models.store import read_model
 
 
 @pytest.fixture(scope="module")
@@ -46,6 +47,17 @@ def test_a_model_learns_and_opens_as_it_was_saved(dataset, kind, options):
     assert explanation.words["contribution"].sum() + explanation.constant == pytest.approx(
         explanation.logit, abs=1e-3
     )
+
+
+def test_an_average_holds_the_mean_of_its_models_weights(cli, dataset, posts_file):
+    for seed in (0, 1):
+        core.train("space", dataset, f"run-{seed}", epochs=1, seed=seed)
+    command = ["models", "average", "--dataset", posts_file, "--name", "mean", "run-0"]
+    assert "cannot join" in cli(*command, "ssm").err
+    assert cli(*command, "run-1").status == 0
+    one, other, mean = (read_model(name)[1]["anchors"] for name in ("run-0", "run-1", "mean"))
+    assert np.abs(one - other).max() > 2e-3
+    np.testing.assert_allclose(mean, (one + other) / 2, atol=3e-4)
 
 
 def test_a_stopped_run_resumes_to_the_same_model(dataset):

@@ -1,0 +1,44 @@
+"""One detector from the mean of several fine-tuned ones: a model soup (Wortsman et al. 2022)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..datasets.dataset import Dataset
+from ..errors import HatelensError
+from .fitting import calibrate, read_examples
+from .space_training import restore
+from .store import new_file, read_model, save_model
+
+
+def average_models(
+    names: Sequence[str], dataset: Dataset, name: str, overwrite: bool = False
+) -> None:
+    """Save the models' mean, calibrated on the data's validation split.
+
+    Runs from one pretrained encoder err in different ways but stay close enough to average, so
+    the mean gains much of what an ensemble would, at the size and speed of one model.
+    """
+    target = new_file(name, overwrite)
+    cards, weights = zip(*map(read_model, names), strict=True)
+    first = cards[0]
+    for card in cards:
+        alike = (card.pin, card.recipe.anchors, card.data_checksum) == (
+            first.pin,
+            first.recipe.anchors,
+            dataset.checksum,
+        )
+        if not (card.recipe.fine_tuned and alike):
+            raise HatelensError(
+                f"{card.name} cannot join the average. Give fine-tuned Space Models that share "
+                f"their encoder and anchors, and were trained on {dataset.name}."
+            )
+    mean = {
+        key: np.mean([w[key] for w in weights], axis=0, dtype=np.float32).astype(value.dtype)
+        for key, value in weights[0].items()
+    }
+    card = first.model_copy(update={"name": target.stem, "averaged": [c.recipe for c in cards]})
+    network = restore(card, mean).network
+    calibrate(network, read_examples(network, dataset.split("validation")))
+    calibrated = {key: getattr(network, key).cpu().numpy() for key in ("scale", "constant")}
+    save_model(card, {key: np.asarray(w) for key, w in mean.items()} | calibrated, overwrite)
