@@ -3,6 +3,7 @@ BIN := .venv/bin
 HATELENS := $(BIN)/python -m core
 
 .PHONY: run test assets weights results
+.SECONDARY:
 
 run: .venv/installed
 	$(HATELENS) app

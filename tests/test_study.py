@@ -3,7 +3,7 @@ import json
 import pytest
 
 import core
-from core.study import run
+from core.study import cells
 from core.study.config import SHIPPED, load_config
 
 
@@ -25,13 +25,13 @@ def test_a_study_sets_the_papers_figures_beside_ours_and_resumes(posts_file, tmp
     assert list(first.table["macro_f1"]) == pytest.approx(
         [result["macro_f1"] for result in direct], abs=0.02
     )
-    assert [problem.split(":")[0] for problem in first.skipped] == ["absent.csv"]
+    assert list(first.skipped) == ["absent.csv"]
     report = (tmp_path / "out" / "report.md").read_text()
     assert "(12.3)" in report
     assert "<b>" not in report
 
     monkeypatch.setattr(
-        run, "fit_model", lambda *a: pytest.fail("a finished cell was trained again")
+        cells, "fit_model", lambda *a: pytest.fail("a finished cell was trained again")
     )
     assert core.run_study(tmp_path / "mine.toml", tmp_path / "out").table.equals(first.table)
 
@@ -39,6 +39,4 @@ def test_a_study_sets_the_papers_figures_beside_ours_and_resumes(posts_file, tmp
 @pytest.mark.parametrize("name", SHIPPED)
 def test_each_published_figure_has_a_cell(name):
     config = load_config(name)
-    assert {row["model"] for row in config.published} <= {
-        label for label, _ in run._recipes(config)
-    }
+    assert {row["model"] for row in config.published} <= {label for label, _ in config.recipes()}

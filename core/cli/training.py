@@ -133,6 +133,6 @@ def study(
     with progress_bar() as progress:
         result = run_study(config, out, progress)
     show_table(result.table, as_json)
-    for problem in result.skipped:
-        say(f"Skipped {problem}")
+    for what, why in result.skipped.items():
+        say(f"Skipped {what}: {why}")
     say(f"Wrote {result.folder}")

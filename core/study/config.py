@@ -1,5 +1,6 @@
 """A study's file: which models to train on which data."""
 
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from ..errors import choose
 from ..files import read_settings
 from ..home import ASSETS
+from ..models.kinds import KINDS
+from ..models.recipe import Recipe
+from ..models.training import make_recipe
 
 SHIPPED = {path.stem: path for path in sorted((ASSETS / "studies").glob("*.toml"))}
 
@@ -23,6 +27,21 @@ class Config(BaseModel):
     splits: str = "publisher"  # or sun, or fahim
     positive: str | None = None
     published: list[dict[str, str | float]] = []  # a paper's figures, to set beside ours
+
+    def recipes(self) -> list[tuple[str, Recipe]]:
+        cells = []
+        for encoder, (label, options), seed in product(
+            self.encoders, self.models.items(), self.seeds
+        ):
+            settings = {"kind": label, "seed": seed, **options}
+            if (
+                encoder
+                and "encoder" in choose(KINDS, str(settings["kind"]), "kind of model").options
+            ):
+                settings.setdefault("encoder", encoder)
+            if (cell := (label, make_recipe(**settings))) not in cells:
+                cells.append(cell)
+        return cells
 
 
 def load_config(source: str | Path) -> Config:

@@ -6,6 +6,7 @@ from tabulate import tabulate
 
 from .config import Config
 
+KEYS = ["dataset", "encoder", "model"]
 MEASURES = {
     "accuracy": "Accuracy",
     "macro_precision": "Macro precision",
@@ -15,7 +16,7 @@ MEASURES = {
 
 
 def report(config: Config, table: pd.DataFrame, skipped: list[str]) -> str:
-    keys = [key for key in ("dataset", "encoder", "model") if table[key].nunique() > 1] or ["model"]
+    keys = [key for key in KEYS if table[key].nunique() > 1] or ["model"]
     means = table.groupby(keys, sort=False).mean(numeric_only=True).reset_index()
     rows = [
         [*(_inert(row[key]) for key in keys), *(_figure(row, measure) for measure in MEASURES)]
@@ -29,7 +30,7 @@ def report(config: Config, table: pd.DataFrame, skipped: list[str]) -> str:
         about,
         tabulate(rows, headers, "github", disable_numparse=True),
     ]
-    return "\n\n".join([*parts, *(f"Not run: {_inert(what.split(': ')[0])}." for what in skipped)])
+    return "\n\n".join([*parts, *(f"Not run: {_inert(what)}." for what in skipped)])
 
 
 def _figure(row: pd.Series, measure: str) -> str:

@@ -1,6 +1,7 @@
 """A file of posts as a review queue."""
 
 import hashlib
+from dataclasses import dataclass, field
 
 import pandas as pd
 import streamlit as st
@@ -17,25 +18,35 @@ from .loaded import EXAMPLES, on_disk
 PAGE = 500
 
 
+@dataclass
+class Inbox:
+    """Kept in the session, since Streamlit forgets an upload when its page is left."""
+
+    name: str
+    table: pd.DataFrame
+    decisions: dict[int, str | None] = field(default_factory=dict)
+    scored: pd.DataFrame | None = None
+    scored_for: object = None
+
+    def queue(self, detector: Detector, column: str, threshold: float) -> pd.DataFrame:
+        if self.scored is None or self.scored_for != (column, detector.card):
+            with progress_bar() as progress:
+                self.scored = core.classify(
+                    detector, self.table, text_column=column, progress=progress
+                )
+            self.scored_for = (column, detector.card)
+        rows, p_hate = self.scored.index, self.scored["p_hate"]
+        verdict = pd.Series(verdicts(p_hate, threshold), rows).where(p_hate.notna())
+        decided = pd.DataFrame({"decision": rows.map(self.decisions)}, rows)
+        return with_columns(self.scored.assign(prediction=verdict), decided)
+
+
 def review_queue(detector: Detector) -> None:
-    # The queue lives in the session, since Streamlit forgets an upload when its page is left.
-    state = st.session_state.setdefault(
-        "queue",
-        {
-            "file": "",
-            "name": "examples",
-            "decisions": {},
-            "table": pd.DataFrame({"text": EXAMPLES.values()}),
-        },
-    )
     source, settings = st.columns([3, 2], gap="large")
-    upload = source.file_uploader("A table of posts", SUFFIXES)
-    if upload and (digest := hashlib.sha256(upload.getvalue()).hexdigest()) != state["file"]:
-        with on_disk(upload) as path:
-            state.update(table=read_table(path), file=digest, name=path.stem)
-    table, decisions = state["table"], state["decisions"].setdefault(state["file"], {})
+    with source:
+        file, inbox = _inbox()
     with settings.container(horizontal=True, gap="medium"):
-        columns, usual = list(table.columns), find_column(table, TEXT_COLUMNS)
+        columns, usual = list(inbox.table.columns), find_column(inbox.table, TEXT_COLUMNS)
         column = st.selectbox("Text column", columns, columns.index(usual) if usual else None)
         threshold = st.slider(
             "Flag at", 0.0, 1.0, 0.5, 0.01, format="percent", key="threshold", **IN_URL
@@ -43,42 +54,37 @@ def review_queue(detector: Detector) -> None:
     if column is None:
         st.info("Choose the column that holds the posts.")
         return
-    if state.get("scored for") != (
-        wanted := (state["file"], column, detector.card.model_dump_json())
-    ):
-        with progress_bar() as progress:
-            scored = core.classify(detector, table, text_column=column, progress=progress)
-        state.update(
-            {
-                "scored": scored.sort_values("p_hate", ascending=False, kind="stable"),
-                "scored for": wanted,
-            }
-        )
-
-    queue = state["scored"].copy()
-    queue["prediction"] = pd.Series(verdicts(queue["p_hate"], threshold), queue.index).where(
-        queue["p_hate"].notna()
-    )
-    queue = with_columns(queue, pd.DataFrame({"decision": queue.index.map(decisions)}, queue.index))
+    queue = inbox.queue(detector, column, threshold)
     left, right = st.columns([3, 2], gap="large")
     with left:
-        row = _listing(queue, state["file"])
+        row = _listing(queue.sort_values("p_hate", ascending=False, kind="stable"), file)
         show.download(
-            queue.sort_index(),
-            f"{state['name']}-reviewed",
-            "Download with your decisions",
-            type="secondary",
+            queue, f"{inbox.name}-reviewed", "Download with your decisions", type="secondary"
         )
     with right.container(border=True):
         explanation.verdict(detector, queue.at[row, "text"], threshold)
-        key = f"decision {state['file']} {row}"
+        key = f"decision {file} {row}"
         st.segmented_control(
             "Your decision",
             ["hate", "non-hate", "unsure"],
-            default=decisions.get(row),
+            default=inbox.decisions.get(row),
             key=key,
-            on_change=lambda: decisions.update({row: st.session_state[key]}),
+            on_change=lambda: inbox.decisions.update({row: st.session_state[key]}),
         )
+
+
+def _inbox() -> tuple[str, Inbox]:
+    """The latest upload, and its checksum. An earlier file, brought again, has its decisions."""
+    examples = Inbox("examples", pd.DataFrame({"text": EXAMPLES.values()}))
+    inboxes = st.session_state.setdefault("inboxes", {"": examples})
+    if upload := st.file_uploader("A table of posts", SUFFIXES):
+        file = hashlib.sha256(upload.getvalue()).hexdigest()
+        if file not in inboxes:
+            with on_disk(upload) as path:
+                inboxes[file] = Inbox(path.stem, read_table(path))
+        st.session_state["inbox"] = file
+    file = st.session_state.get("inbox", "")
+    return file, inboxes[file]
 
 
 def _listing(queue: pd.DataFrame, file: str) -> int:

@@ -129,7 +129,7 @@ def test_words_reads_a_users_corpus_and_shows_a_failed_request_plainly(page, url
     choose(page, "Corpus", "Your own table")
     page.locator("input[type=file]").set_input_files(posts_file)
     expect(page.get_by_text("from all 400 posts of posts.csv")).to_be_visible()
-    expect(page.get_by_role("columnheader", name="Posts that use it")).to_be_attached()
+    expect(page.get_by_test_id("stDataFrame")).to_have_count(2)  # posts, and neighbours
 
 
 def test_a_file_is_reviewed_and_downloaded_with_its_columns(page, url, tmp_path):
