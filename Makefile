@@ -27,6 +27,7 @@ test: .venv/dev-installed
 
 # Everything under assets/models and assets/results, from the product's own commands.
 TRAIN := $(HATELENS) train --dataset hate-mix --overwrite
+AVERAGE := $(HATELENS) models average --dataset hate-mix --overwrite
 GRU := gru --units 96 --epochs 3
 VARIANTS := gender-hard gender-soft race-hard race-soft
 MODELS := space ssm semi-ssm gru $(VARIANTS:%=gru-%)
@@ -39,7 +40,10 @@ results: $(MODELS:%=lexicon-%) $(STUDIES:%=study-%)
 new-space: .venv/installed
 	$(TRAIN) space --epochs 5 --seed 0 --name $@-a
 	$(TRAIN) space --epochs 2 --seed 1 --name $@-b
-	$(HATELENS) models average $@-a $@-b --dataset hate-mix --name $@ --overwrite
+	$(AVERAGE) $@-a $@-b --name $@-ab
+	$(HATELENS) train space --dataset hate-mix-finish --start $@-ab --epochs 1 --seed 2 \
+		--name $@-c --overwrite
+	$(AVERAGE) $@-ab $@-c --name $@
 
 new-ssm new-semi-ssm: new-%: .venv/installed
 	$(TRAIN) $* --name $@

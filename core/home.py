@@ -4,8 +4,9 @@ import hashlib
 import os
 import shutil
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
@@ -14,6 +15,7 @@ from .errors import HatelensError, blaming
 
 ROOT = Path(__file__).parent.parent
 ASSETS = ROOT / "assets"
+_SCRATCH = ".partial-hatelens-"
 
 
 def home(*parts: str) -> Path:
@@ -46,7 +48,11 @@ def replacing(target: Path) -> Iterator[Path]:
     """A scratch path, for a file or a folder, that becomes `target` only if the block succeeds."""
     with blaming(f"Cannot write {target}", OSError):
         target.parent.mkdir(parents=True, exist_ok=True)
-        scratch = Path(tempfile.mkdtemp(prefix=".partial-", dir=target.parent))
+        for left in target.parent.glob(f"{_SCRATCH}*"):  # by a process that was killed
+            with suppress(OSError):
+                if left.stat().st_mtime < time.time() - 24 * 3600:
+                    shutil.rmtree(left)
+        scratch = Path(tempfile.mkdtemp(prefix=_SCRATCH, dir=target.parent))
         try:
             yield scratch / target.name
             (scratch / target.name).replace(target)

@@ -34,6 +34,7 @@ def train(
     ] = None,
     anchors: Annotated[str | None, Option(help="fahim, hatelens, or a TOML file.")] = None,
     frozen: Annotated[bool, Option("--frozen", help="space: leave the encoder as it is.")] = False,
+    start: Annotated[str | None, Option(help="space: go on from this model, gently.")] = None,
     inter: Annotated[float | None, Option(help="semi-ssm: λ1 [chosen on validation data].")] = None,
     intra: Annotated[float | None, Option(help="semi-ssm: λ2 [chosen on validation data].")] = None,
     epochs: Annotated[int | None, Option(help="Passes over the data [by kind].")] = None,
@@ -84,6 +85,7 @@ def train(
             encoder=encoder,
             anchors=anchors and load_anchors(anchors),
             frozen=frozen or None,
+            start=start,
             inter=inter,
             intra=intra,
         )

@@ -63,9 +63,9 @@ def load_dataset(
     choose(PROTOCOLS, protocol, "split protocol")
     positive = positive and choose({HATE: HATE, OFFENSIVE: OFFENSIVE}, positive, "positive class")
     name, positives = str(source).lower(), [HATE]
-    if name == mix.NAME:
+    if name in mix.NAMES:
         posts, credit = mix.build(lambda part: _published(part, progress)), mix.CREDIT
-        protocol = "publisher"
+        posts, protocol = mix.for_finishing(posts) if name == mix.FINISH else posts, "publisher"
     elif name in LABELLED:
         posts, positives = _published(name, progress), list(SOURCES[name].positives)
         credit = f"{SOURCES[name].credit} ({SOURCES[name].licence})"
@@ -115,7 +115,7 @@ def load_corpus(
 
 
 def is_on_disk(name: str) -> bool:
-    return all(files_on_disk(part) for part in (mix.NEEDS if name == mix.NAME else [name]))
+    return all(files_on_disk(part) for part in (mix.NEEDS if name in mix.NAMES else [name]))
 
 
 def _published(name: str, progress: Progress) -> pd.DataFrame:

@@ -14,11 +14,14 @@ import regex
 from ..home import ASSETS
 from ..text import text_key
 from .contrasts import draw_contrasts
-from .labels import OFFENSIVE
+from .identities import find_mentions
+from .labels import NEITHER, OFFENSIVE
 from .splits import assign_splits
 from .tables import read_table
 
 NAME = "hate-mix"
+FINISH = "hate-mix-finish"  # the same posts, drawn for a last, short pass
+NAMES = [NAME, FINISH]
 SHARES = {"vidgen": 1.0, "measuring-hate-speech": 0.3, "hatexplain": 0.3}
 DEV_SUITE = ASSETS / "training" / "dev-suite.csv"
 NEEDS = [*SHARES, "hatecheck"]
@@ -46,6 +49,14 @@ def build(read: Callable[[str], pd.DataFrame]) -> pd.DataFrame:
 
     held_out = posts["text"].map(text_key).isin(set(tests.map(text_key)))
     return assign_splits(posts[~held_out])
+
+
+def for_finishing(posts: pd.DataFrame) -> pd.DataFrame:
+    """Mostly contrasts, and above all the harmless ones that name a group."""
+    contrast = posts["source"] == "contrasts"
+    named = posts["text"][contrast & (posts["grade"] == NEITHER)].map(find_mentions).map(bool)
+    factor = np.where(contrast, 1 + named.reindex(posts.index, fill_value=False), 0.12)
+    return posts.assign(share=posts["share"] * factor)
 
 
 def _contrasts(tests: pd.Series) -> pd.DataFrame:

@@ -26,7 +26,10 @@ _GRU = ("embedding", "bias", "debias", "k", "strength", "units", "epochs")
 
 KINDS = {
     "space": Kind(
-        "Space Model", "space_training", "train_space", options=(*_SPACE, "frozen", "epochs")
+        "Space Model",
+        "space_training",
+        "train_space",
+        options=(*_SPACE, "frozen", "start", "epochs"),
     ),
     "gru": Kind("GRU", "gru", options=_GRU, paper="sun"),
     "ssm": Kind("SSM", "space_training", "train_ssm", options=_SPACE),

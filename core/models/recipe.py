@@ -69,6 +69,8 @@ class Recipe(BaseModel):
     encoder: str = MINILM
     anchors: Anchors | None = None
     frozen: bool = False  # for `space`; the paper's models are always frozen
+    # for `space`: a fine-tuned model to go on from, in place of `encoder` and `anchors`
+    start: str | None = Field(default=None, exclude_if=lambda name: name is None)
     inter: float | None = Field(default=None, ge=0)  # λ1 of Semi-SSM
     intra: float | None = Field(default=None, ge=0)  # λ2
     layer: int = -1

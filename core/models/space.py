@@ -12,6 +12,7 @@ from .recipe import Recipe
 from .windows import Batch, Windows
 
 TEMPERATURE = 10.0
+FROZEN_SHARPER = 3  # a frozen encoder cannot spread its cosines, so the temperature does
 # How an anchor is embedded: with no special tokens, between them, or with them in its mean too.
 ANCHOR_STYLES = ("alone", "word", "sentence")
 
@@ -50,18 +51,20 @@ class SpaceNetwork(EncoderNetwork):
         return (self.recipe.inter or 0) * inter + (self.recipe.intra or 0) * intra
 
     def _direction(self) -> Tensor:
-        return direction(self.anchors, self.sizes[0])
+        sharper = FROZEN_SHARPER if self.recipe.frozen else 1
+        return sharper * direction(self.anchors, self.sizes[0])
 
     def _pool(self, s: Tensor, content: Tensor) -> tuple[Tensor, Tensor]:
         n = content.sum(1, keepdim=True).clamp(min=1)
         if self.recipe.kind != "space":
             return (s * content / n).sum(1), s * content / n
         # With e = exp(s) − 1 and x = mean(e), the score is log(1 + x), and each token's part of it
-        # is its part of x. Doubles, because 1 + x can be as small as exp(−20).
-        e = s.double().expm1() * content / n
-        x = e.sum(1, keepdim=True)
-        ratio = torch.where(x.abs() > 1e-12, x.log1p() / x, 1.0)
-        return x.log1p()[:, 0].float(), (e * ratio).float()
+        # is its part of x. Doubles, because exp(s) can pass the range of a float.
+        s = s.double()
+        score = s.masked_fill(~content, -1e4).logsumexp(1, keepdim=True) - n.log()
+        score = score * content.any(1, keepdim=True)
+        ratio = torch.where(score.abs() > 1e-12, score / score.expm1(), 1.0)
+        return score[:, 0].float(), (s.expm1() * content / n * ratio).float()
 
 
 def direction(anchors: Tensor, hate_count: int) -> Tensor:

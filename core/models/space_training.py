@@ -5,6 +5,7 @@ from itertools import product
 import pandas as pd
 from sklearn.metrics import f1_score
 
+from ..errors import HatelensError
 from ..progress import Progress
 from ..text import split_words
 from .detector import Detector
@@ -15,6 +16,7 @@ from .network import NeuralDetector
 from .recipe import Anchors, Card, Trained, Weights, load_anchors
 from .runtime import cast_for_inference
 from .space import ANCHOR_STYLES, SpaceNetwork, direction, embed_anchors, layer_means
+from .store import read_model
 
 PENALTIES = (0.001, 0.1)  # tried for λ1 and λ2, which the paper does not give
 
@@ -65,32 +67,61 @@ def train_space(
     card: Card, train: pd.DataFrame, validation: pd.DataFrame, progress: Progress
 ) -> Trained:
     """Our pooling, over a fine-tuned encoder or (with `frozen`) over cached vectors."""
+    if card.recipe.start:
+        return _continue(card, card.recipe.start, train, validation, progress)
     card, encoder = _start(card, "fahim" if card.positive == "offensive" else "hatelens")
-    recipe, network = card.recipe, SpaceNetwork(encoder, card.recipe)
-    if recipe.frozen:
-        training, checking = (
-            examples(encode(encoder, posts["text"].tolist(), progress=progress), posts)
-            for posts in (train, validation)
-        )
-        schedule = Schedule(recipe.epochs or 6, 0.01, anneal=True)
-        fit(network, card, lambda epoch: training, checking, schedule, progress)
-    else:
+    network = SpaceNetwork(encoder, card.recipe)
+    if card.recipe.fine_tuned:
         encoder.unfreeze()
         network.constant.data.fill_(-2.5)  # a post is harmless until some word says otherwise
-        rate = 2e-4 * (384 / encoder.width) ** 2  # wider encoders need smaller steps
-        schedule = Schedule(
-            recipe.epochs or 4, min(rate, 1e-3), 1536, 2e-3, anneal=True, decay=0.05
-        )
-        epochs = epochs_of(network, train, recipe.seed, marked=True)
-        fit(network, card, epochs, read_examples(network, validation), schedule, progress)
+        return _fine_tune(network, card, train, validation, progress)
+    training, checking = (
+        examples(encode(encoder, posts["text"].tolist(), progress=progress), posts)
+        for posts in (train, validation)
+    )
+    schedule = Schedule(card.recipe.epochs or 6, 0.01, anneal=True)
+    fit(network, card, lambda epoch: training, checking, schedule, progress)
     return card, network.weights()
 
 
-def restore(card: Card, weights: Weights) -> NeuralDetector:
+def _continue(
+    card: Card, start: str, train: pd.DataFrame, validation: pd.DataFrame, progress: Progress
+) -> Trained:
+    earlier, weights = read_model(start)
+    if not (earlier.recipe.fine_tuned and card.recipe.fine_tuned) or card.recipe.anchors:
+        raise HatelensError("--start takes a fine-tuned Space Model, and no --frozen or --anchors.")
+    card = card.with_recipe(encoder=earlier.recipe.encoder, anchors=earlier.recipe.anchors)
+    card = card.model_copy(update={"pin": earlier.pin, "seen": card.seen | earlier.seen})
+    return _fine_tune(_network(card, weights), card, train, validation, progress, pace=0.35)
+
+
+def _fine_tune(
+    network: SpaceNetwork,
+    card: Card,
+    train: pd.DataFrame,
+    validation: pd.DataFrame,
+    progress: Progress,
+    pace: float = 1.0,
+) -> Trained:
+    rate = min(1e-3, 2e-4 * (384 / network.encoder.width) ** 2)  # wider encoders need smaller steps
+    schedule = Schedule(
+        card.recipe.epochs or 4, pace * rate, head_rate=pace * 2e-3, anneal=True, decay=0.05
+    )
+    epochs = epochs_of(network, train, card.recipe.seed, marked=True)
+    fit(network, card, epochs, read_examples(network, validation), schedule, progress)
+    return card, network.weights()
+
+
+def _network(card: Card, weights: Weights) -> SpaceNetwork:
     network = SpaceNetwork(Encoder(card.recipe.encoder, card.pin), card.recipe)
     if card.recipe.fine_tuned:
         network.encoder.unfreeze()
     network.load_weights(weights)
+    return network
+
+
+def restore(card: Card, weights: Weights) -> NeuralDetector:
+    network = _network(card, weights)
     cast_for_inference(network.encoder)
     return NeuralDetector(card, network)
 

@@ -10,7 +10,7 @@ from torch import Tensor
 from .runtime import device
 
 WIDTH, OVERLAP = 94, 30  # tokens; a sentence of up to OVERLAP is whole in some window
-SHARPNESS = 2.0
+SHARPNESS = 1.5  # at 1, hate drowns in a long news text; at 2, the news alone is flagged
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,7 @@ def dataset(posts_file):
         ("transfer", {}),
         ("space", {"frozen": True, "epochs": 20}),
         ("space", {"epochs": 2}),
+        ("space", {"epochs": 1, "start": "space"}),
     ],
 )
 def test_a_model_learns_and_opens_as_it_was_saved(dataset, kind, options):
