@@ -22,7 +22,7 @@ def details(table: pd.DataFrame, default: str, corpus: str) -> None:
     search = st.text_input(
         "Find a word", key="search", placeholder="Type one, or click the outer ring"
     )
-    clicked = st.session_state.get("word")
+    clicked: str = st.session_state.get("word", "")
     word = next(filter(None, keys(search)), search.strip())
     word = word or (clicked if (table["word"] == clicked).any() else default)
     rows = table[table["word"] == word]
