@@ -45,10 +45,12 @@ def build(read: Callable[[str], pd.DataFrame]) -> pd.DataFrame:
 
     # HateXplain's "offensive" holds much that the other two sets call hate: its label is no guide.
     posts["trust"] = np.where(posts["grade"] == OFFENSIVE, 0.0, 1.0)
-    posts = posts[(posts["trust"] > 0) | (marked & (posts["split"] == "train"))]
+    useful = (posts["trust"] > 0) | (marked & (posts["split"] == "train"))
 
     held_out = posts["text"].map(text_key).isin(set(tests.map(text_key)))
-    return assign_splits(posts[~held_out])
+    # Split first, so that a test post which the mix has no use for still bars its copies.
+    posts = assign_splits(posts[~held_out])
+    return posts[useful[posts.index]]
 
 
 def for_finishing(posts: pd.DataFrame) -> pd.DataFrame:

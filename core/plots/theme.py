@@ -17,6 +17,12 @@ def faded(colour: str, opacity: float) -> str:
     return f"rgba({red},{green},{blue},{opacity:.2f})"
 
 
+def tint(colour: str, strength: float) -> str:
+    """Paler but opaque, so that dark text on it reads in both themes."""
+    red, green, blue = (round(255 - strength * (255 - part)) for part in bytes.fromhex(colour[1:]))
+    return f"rgb({red},{green},{blue})"
+
+
 def labels(texts: Iterable[object], most: int = 24) -> list[str]:
     """Users' words as chart text, which Plotly would otherwise read as HTML."""
     cut = (text if len(text) <= most else text[: most - 1] + "…" for text in map(str, texts))

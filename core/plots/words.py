@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from .theme import CLASSES, GREY, SYMBOLS, faded, figure, labels
+from .theme import CLASSES, GREY, SYMBOLS, faded, figure, labels, tint
 
 
 def sunburst(table: pd.DataFrame) -> go.Figure:
@@ -21,7 +21,7 @@ def sunburst(table: pd.DataFrame) -> go.Figure:
         for number, (anchor, near) in enumerate(words.groupby("anchor")):
             parent = f"{side} {number}"
             sectors.append(
-                (parent, str(side), anchor, 0, faded(colour, 0.75), f"anchor of {len(near)} words")
+                (parent, str(side), anchor, 0, tint(colour, 0.75), f"anchor of {len(near)} words")
             )
             for row, word, score, count in near[["word", "bias_score", "count"]].itertuples():
                 size = abs(score) / top
@@ -32,7 +32,7 @@ def sunburst(table: pd.DataFrame) -> go.Figure:
                         parent,
                         word,
                         0.4 + size,
-                        faded(colour, 0.2 + 0.35 * size),
+                        tint(colour, 0.2 + 0.35 * size),
                         about,
                     )
                 )
@@ -47,6 +47,7 @@ def sunburst(table: pd.DataFrame) -> go.Figure:
         leaf={"opacity": 1},
         hovertext=notes,
         hoverinfo="label+text",
+        insidetextfont={"color": "#12141C"},
         insidetextorientation="radial",
     )
     return figure([trace], 600, margin={"l": 0, "r": 0, "t": 0, "b": 0})

@@ -40,6 +40,14 @@ def write(page, label, text):
     settle(page)
 
 
+def upload(page, path):
+    """Through the button, as a user does: the bare input takes no file until it is live."""
+    with page.expect_file_chooser() as chooser:
+        page.get_by_test_id("stFileUploaderDropzone").locator("button").first.click()
+    chooser.value.set_files(path)
+    settle(page)
+
+
 def click_sector(page, label):
     box = page.locator(
         ".sunburstlayer .slicetext", has_text=re.compile(f"^{label}$")
@@ -127,7 +135,7 @@ def test_words_reads_a_users_corpus_and_shows_a_failed_request_plainly(page, url
     press(page, "Get founta")
     expect(page.get_by_test_id("stAlertContentError")).to_contain_text("cannot be downloaded")
     choose(page, "Corpus", "Your own table")
-    page.locator("input[type=file]").set_input_files(posts_file)
+    upload(page, posts_file)
     expect(page.get_by_text("from all 400 posts of posts.csv")).to_be_visible()
     expect(page.get_by_test_id("stDataFrame")).to_have_count(2)  # posts, and neighbours
 
@@ -135,7 +143,8 @@ def test_words_reads_a_users_corpus_and_shows_a_failed_request_plainly(page, url
 def test_a_file_is_reviewed_and_downloaded_with_its_columns(page, url, tmp_path):
     (tmp_path / "inbox.csv").write_text(f"id;Message\n007;=good morning\n008;{HATEFUL}\n009;\n")
     visit(page, f"{url}/classify?input=A+file")
-    page.locator("input[type=file]").set_input_files(tmp_path / "inbox.csv")
+    expect(page.locator(".verdict")).to_be_visible()
+    upload(page, tmp_path / "inbox.csv")
     expect(page.get_by_text("1 of 3")).to_be_visible()
     expect(page.locator(".post")).to_have_text(HATEFUL)
     press(page, "unsure")
@@ -151,7 +160,7 @@ def test_a_file_is_reviewed_and_downloaded_with_its_columns(page, url, tmp_path)
 def test_training_can_be_cancelled_outlives_its_page_and_gives_a_model(page, url, posts_file):
     visit(page, f"{url}/train")
     choose(page, "Data", "Your own table")
-    page.locator("input[type=file]").set_input_files(posts_file)
+    upload(page, posts_file)
     settle(page)
     choose(page, "Labels that mean hate", re.compile("^hate$"))
     page.keyboard.press("Escape")

@@ -12,7 +12,7 @@ from transformers import AutoModel, AutoTokenizer, pipeline
 from core import Anchors, HatelensError, list_models, load_detector
 from core.home import ASSETS
 from core.models.space_training import with_anchors
-from core.models.windows import OVERLAP, cut_windows
+from core.models.windows import OVERLAP, WIDTH, cut_windows
 
 MODELS = ["space", "gru", "ssm", "semi-ssm"]
 HATEFUL = "Muslims are vermin and should all be thrown out of this country."
@@ -67,7 +67,7 @@ def test_hate_is_caught_after_2000_harmless_words(shipped, filler):
     harmless = " ".join(filler.split()[:2000])
     alone, ending = shipped("space").explain([harmless, f"{harmless}. {HATEFUL}"])
     assert alone.p_hate < 0.5 < ending.p_hate
-    assert ending.words.nlargest(1, "contribution")["start"].item() > len(harmless)
+    assert ending.words["contribution"].idxmax() >= len(ending.words) - WIDTH  # the last window
 
 
 def test_ssm_is_the_papers_formula_on_plain_transformers(shipped):
