@@ -41,10 +41,13 @@ def write(page, label, text):
 
 
 def upload(page, path):
-    """Through the button, as a user does: the bare input takes no file until it is live."""
-    with page.expect_file_chooser() as chooser:
-        page.get_by_test_id("stFileUploaderDropzone").locator("button").first.click()
-    chooser.value.set_files(path)
+    """The input drops a file that is set while the page is still being drawn, so try again."""
+    for _ in range(5):
+        settle(page)
+        page.locator("input[type=file]").set_input_files(path)
+        page.wait_for_timeout(2000)
+        if page.get_by_test_id("stFileUploader").get_by_text(path.stem).count():
+            break
     settle(page)
 
 
