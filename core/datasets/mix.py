@@ -15,7 +15,7 @@ from ..home import ASSETS
 from ..text import text_key
 from .contrasts import draw_contrasts
 from .identities import find_mentions
-from .labels import NEITHER, OFFENSIVE
+from .labels import HATE, NEITHER, OFFENSIVE
 from .splits import assign_splits
 from .tables import read_table
 
@@ -23,6 +23,7 @@ NAME = "hate-mix"
 FINISH = "hate-mix-finish"  # the same posts, drawn for a last, short pass
 NAMES = [NAME, FINISH]
 SHARES = {"vidgen": 1.0, "measuring-hate-speech": 0.3, "hatexplain": 0.3}
+DRAWS = {HATE: 8, NEITHER: 4}  # examples of each template in an epoch
 DEV_SUITE = ASSETS / "training" / "dev-suite.csv"
 NEEDS = [*SHARES, "hatecheck"]
 CREDIT = (
@@ -62,14 +63,18 @@ def for_finishing(posts: pd.DataFrame) -> pd.DataFrame:
 
 
 def _contrasts(tests: pd.Series) -> pd.DataFrame:
-    """Examples of every template alike, less any that shares six words in a row with a test."""
+    """Examples of every template alike, less any that has a test's wording, for any group."""
     taken = set().union(*map(_runs, tests))
     drawn = draw_contrasts(each=24)
     drawn = drawn[[taken.isdisjoint(_runs(text)) for text in drawn["text"]]]
-    share = (5 / drawn.groupby("template")["text"].transform("size")).clip(upper=1.5)
+    sizes = drawn.groupby("template")["text"].transform("size")
+    share = (drawn["grade"].map(DRAWS) / sizes).clip(upper=1.5)
     return drawn[["text", "grade"]].assign(source="contrasts", split="train", share=share)
 
 
 def _runs(text: str, length: int = 6) -> set[tuple[str, ...]]:
+    """Each run of words, or the whole of a shorter text, with any group's name as one blank."""
+    for mention in reversed(find_mentions(text)):
+        text = f"{text[: mention.start]}_{text[mention.end :]}"
     words = regex.findall(r"\w+", text.lower())
-    return {tuple(words[i : i + length]) for i in range(len(words) - length + 1)}
+    return {tuple(words[i : i + length]) for i in range(max(1, len(words) - length + 1))}

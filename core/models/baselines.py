@@ -44,7 +44,7 @@ def train_head(
             mean_examples(network.encoder, p, progress) for p in (train, validation)
         )
         schedule = Schedule(card.recipe.epochs or 20, 0.02, budget=256, anneal=True)
-        fit(network, card, lambda epoch: training, checking, schedule, progress)
+        fit(network, card, training, checking, schedule, progress)
     return card, network.weights()
 
 

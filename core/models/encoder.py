@@ -28,7 +28,10 @@ def revision_of(name: str) -> str:
 
 
 class Encoder(nn.Module):
-    def __init__(self, name: str, revision: str = "", classifier: bool = False) -> None:
+    def __init__(
+        self, name: str, revision: str = "", classifier: bool = False, depth: int = -1
+    ) -> None:
+        """With a `depth`, only that many layers are loaded."""
         super().__init__()
         import transformers as hf
 
@@ -46,6 +49,7 @@ class Encoder(nn.Module):
                 dtype=torch.float32,
                 attn_implementation="eager",
                 output_loading_info=True,
+                **({"num_hidden_layers": depth} if depth > 0 else {}),
                 **options,
             )
             loaded = hf.AutoTokenizer.from_pretrained(name, **options)

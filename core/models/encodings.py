@@ -17,7 +17,7 @@ from .network import BUDGET
 from .runtime import cast_for_inference, precision
 from .windows import Windows
 
-MAX_BYTES = 10 << 30
+MAX_BYTES = 16 << 30
 
 
 @torch.no_grad()

@@ -58,18 +58,17 @@ def read_examples(network: Network, posts: pd.DataFrame, marked: bool = False) -
 
 def epochs_of(
     network: Network, posts: pd.DataFrame, seed: int, marked: bool = False
-) -> Callable[[int], Examples]:
+) -> Examples | Callable[[int], Examples]:
     """Each epoch's examples. Posts with a `share` are drawn and augmented afresh each time."""
     if "share" not in posts:
-        fixed = read_examples(network, posts, marked)
-        return lambda epoch: fixed
+        return read_examples(network, posts, marked)
     return lambda epoch: read_examples(network, draw(posts, seed, epoch), marked)
 
 
 def fit(
     network: Network,
     card: Card,
-    training: Callable[[int], Examples],
+    training: Examples | Callable[[int], Examples],
     validation: Examples,
     schedule: Schedule,
     progress: Progress,
@@ -96,7 +95,8 @@ def fit(
     losses: list[float] = state["losses"]
     while len(losses) < schedule.epochs and (schedule.anneal or not _stalled(losses)):
         epoch, seen = len(losses), 0
-        data, random = training(epoch), np.random.default_rng([card.recipe.seed, epoch])
+        data = training(epoch) if callable(training) else training
+        random = np.random.default_rng([card.recipe.seed, epoch])
         torch.manual_seed(int(random.integers(2**31)))
         # Batches of short posts hold more of them; one divisor for all keeps posts equal.
         usual = min(len(data.labels), schedule.budget * len(data.labels) / len(data.windows.ids))

@@ -58,7 +58,7 @@ def train_semi_ssm(
     for inter, intra in product(*grid):
         trial = card.with_recipe(inter=inter, intra=intra)
         network = SpaceNetwork(encoder, trial.recipe)
-        loss = fit(network, trial, lambda epoch: training, checking, schedule, progress)
+        loss = fit(network, trial, training, checking, schedule, progress)
         tried.append((loss, trial, network.weights()))
     return min(tried, key=lambda trial: trial[0])[1:]
 
@@ -70,18 +70,25 @@ def train_space(
     if card.recipe.start:
         return _continue(card, card.recipe.start, train, validation, progress)
     card, encoder = _start(card, "fahim" if card.positive == "offensive" else "hatelens")
-    network = SpaceNetwork(encoder, card.recipe)
     if card.recipe.fine_tuned:
+        network = SpaceNetwork(encoder, card.recipe)
         encoder.unfreeze()
         network.constant.data.fill_(-2.5)  # a post is harmless until some word says otherwise
         return _fine_tune(network, card, train, validation, progress)
-    training, checking = (
-        examples(encode(encoder, posts["text"].tolist(), progress=progress), posts)
-        for posts in (train, validation)
-    )
-    schedule = Schedule(card.recipe.epochs or 6, 0.01, anneal=True)
-    fit(network, card, lambda epoch: training, checking, schedule, progress)
-    return card, network.weights()
+    # An early layer knows best which word a token is, and the last one what it means here.
+    tried = []
+    for layer in (-(-encoder.model.config.num_hidden_layers // 4), -1):
+        trial = card.with_recipe(layer=layer)
+        reader = encoder if layer == -1 else Encoder(encoder.name, card.pin, depth=layer)
+        training, checking = (
+            examples(encode(reader, posts["text"].tolist(), layer, progress), posts)
+            for posts in (train, validation)
+        )
+        network = SpaceNetwork(reader, trial.recipe)
+        schedule = Schedule(card.recipe.epochs or 6, 0.01, anneal=True)
+        loss = fit(network, trial, training, checking, schedule, progress)
+        tried.append((loss, trial, network.weights()))
+    return min(tried, key=lambda trial: trial[0])[1:]
 
 
 def _continue(
@@ -104,8 +111,9 @@ def _fine_tune(
     pace: float = 1.0,
 ) -> Trained:
     rate = min(1e-3, 2e-4 * (384 / network.encoder.width) ** 2)  # wider encoders need smaller steps
+    budget = 1536 if len(train) < 50_000 else 3072
     schedule = Schedule(
-        card.recipe.epochs or 4, pace * rate, head_rate=pace * 2e-3, anneal=True, decay=0.05
+        card.recipe.epochs or 4, pace * rate, budget, head_rate=pace * 2e-3, anneal=True, decay=0.05
     )
     epochs = epochs_of(network, train, card.recipe.seed, marked=True)
     fit(network, card, epochs, read_examples(network, validation), schedule, progress)
@@ -113,7 +121,7 @@ def _fine_tune(
 
 
 def _network(card: Card, weights: Weights) -> SpaceNetwork:
-    network = SpaceNetwork(Encoder(card.recipe.encoder, card.pin), card.recipe)
+    network = SpaceNetwork(Encoder(card.recipe.encoder, card.pin, depth=card.recipe.layer), card.recipe)
     if card.recipe.fine_tuned:
         network.encoder.unfreeze()
     network.load_weights(weights)
