@@ -28,22 +28,26 @@ test: .venv/dev-installed
 # Everything under assets/models and assets/results, from the product's own commands.
 TRAIN := $(HATELENS) train --dataset hate-mix --overwrite
 AVERAGE := $(HATELENS) models average --dataset hate-mix --overwrite
-GRU := gru --units 96 --epochs 3
+GRU := gru --units 96 --epochs 4
 VARIANTS := gender-hard gender-soft race-hard race-soft
 MODELS := space ssm semi-ssm gru $(VARIANTS:%=gru-%)
-STUDIES := fahim fahim-losses fahim-encoders
+STUDIES := fahim fahim-losses fahim-encoders sun-builtin
+AUDITED := hatecheck hatexplain sbic davidson
 
 assets: weights results
 weights: $(MODELS:%=weights-%)
-results: $(MODELS:%=lexicon-%) $(STUDIES:%=study-%)
+results: $(MODELS:%=lexicon-%) $(MODELS:%=audit-%) $(STUDIES:%=study-%)
 
-new-space: .venv/installed
-	$(TRAIN) space --epochs 5 --seed 0 --name $@-a
-	$(TRAIN) space --epochs 2 --seed 1 --name $@-b
-	$(AVERAGE) $@-a $@-b --name $@-ab
-	$(HATELENS) train space --dataset hate-mix-finish --start $@-ab --epochs 1 --seed 2 \
-		--name $@-c --overwrite
-	$(AVERAGE) $@-ab $@-c --name $@
+# The mean of eight runs, averaged again with the mean of four gentle passes that start from it.
+RUNS := 2-1 2-2 3-0 3-1 3-2 3-3 3-4 3-5
+run-%: .venv/installed
+	$(TRAIN) space --epochs $(subst -, --seed ,$*) --name $@
+first-mean: $(RUNS:%=run-%)
+	$(AVERAGE) $^ --name $@
+pass-%: first-mean
+	$(TRAIN) space --start $< --epochs 1 --seed $* --name $@
+new-space: pass-10 pass-11 pass-12 pass-13
+	$(AVERAGE) $^ $(^:%=first-mean) --name $@
 
 new-ssm new-semi-ssm: new-%: .venv/installed
 	$(TRAIN) $* --name $@
@@ -61,5 +65,10 @@ lexicon-%: .venv/installed
 	$(HATELENS) lexicon --model $* --dataset vidgen --min-count 3 \
 		--out assets/results/lexicons/vidgen/$*.parquet
 
+audit-%: .venv/installed
+	for data in $(AUDITED); do $(HATELENS) audit --model $* --dataset $$data --no-posts \
+		--out assets/results/audits/$$data/$*.parquet || exit; done
+
 study-%: .venv/installed
-	$(HATELENS) study $* --out assets/results/$*
+	$(HATELENS) study $* --out assets/results/$* --overwrite
+	rm assets/results/$*/report.html

@@ -6,6 +6,8 @@ Names load on first use, so that work on embeddings never waits for torch.
 from importlib import import_module
 from typing import Any
 
+__version__ = "0.1.0"
+
 _HOMES = {
     "HatelensError": "errors",
     "load_dataset": "datasets.dataset",
@@ -24,11 +26,14 @@ _HOMES = {
     "propose_anchors": "explain.anchors",
     "explanation_quality": "explain.quality",
     "run_study": "study.run",
+    "open_study": "study.saved",
 }
-__all__ = list(_HOMES)
+__all__ = [*_HOMES, "audit"]
 
 
 def __getattr__(name: str) -> Any:
+    if name == "audit":  # both a folder and, when called, its main function
+        return import_module(".audit", __name__)
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f".{_HOMES[name]}", __name__), name)

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
+from filelock import FileLock
 
 from .errors import HatelensError, blaming
 
@@ -27,6 +28,16 @@ def home(*parts: str) -> Path:
     return folder
 
 
+def visitor() -> str:
+    """Whose work this is, on a shared server. The dashboard puts its own function here."""
+    return os.environ.get("HATELENS_VISITOR", "")
+
+
+def own(*parts: str) -> Path:
+    """A folder for one person's work: the owner's, or the present visitor's."""
+    return home("visitors", name, *parts) if (name := visitor()) else home(*parts)
+
+
 def data_home() -> Path:
     return Path(os.environ.get("HATELENS_DATA") or home("data")).expanduser().absolute()
 
@@ -36,6 +47,20 @@ def existing(path: str | Path) -> Path:
     if not file.is_file():
         raise HatelensError(f"There is no file {file}. Check the path.")
     return file
+
+
+def lock(name: str) -> FileLock:
+    """Held by one process at a time, of all that share this home."""
+    return FileLock(home("cache", "locks") / f"{name}.lock")
+
+
+def trim(cache: Path, most_bytes: int) -> None:
+    """Keep a cache in bounds, by deleting the files that were used longest ago."""
+    with suppress(OSError):  # another process may be trimming too
+        total = 0
+        for path in sorted(filter(Path.is_file, cache.iterdir()), key=lambda p: -p.stat().st_mtime):
+            if (total := total + path.stat().st_size) > most_bytes:
+                path.unlink()
 
 
 def checksum(path: Path) -> str:
@@ -55,6 +80,14 @@ def replacing(target: Path) -> Iterator[Path]:
         scratch = Path(tempfile.mkdtemp(prefix=_SCRATCH, dir=target.parent))
         try:
             yield scratch / target.name
+            _flush(scratch / target.name)
             (scratch / target.name).replace(target)
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _flush(path: Path) -> None:
+    """Onto the disk before it takes the old one's place, or a power cut could leave neither."""
+    for file in path.iterdir() if path.is_dir() else [path]:
+        with file.open("r+b") as written:
+            os.fsync(written.fileno())

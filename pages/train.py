@@ -12,6 +12,7 @@ from core.datasets.dataset import NAMES, Dataset, is_on_disk
 from core.datasets.labels import LABEL_COLUMNS
 from core.datasets.tables import SUFFIXES, TEXT_COLUMNS, find_column, read_table
 from core.download import MINILM
+from core.files import to_toml
 from core.models.kinds import KINDS
 from core.models.recipe import load_anchors
 from core.plots.quality import losses
@@ -91,7 +92,7 @@ def encoder_settings(
             start = st.session_state.get("proposed") or load_anchors(
                 "hatelens" if kind == "space" else "fahim"
             )
-            files["anchors"] = ("anchors.toml", edit_anchors(start, "train").to_toml().encode())
+            files["anchors"] = ("anchors.toml", to_toml(edit_anchors(start, "train")).encode())
 
 
 def form() -> None:

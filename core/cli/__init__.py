@@ -5,7 +5,8 @@ import sys
 import typer
 
 from ..errors import HatelensError
-from . import detectors, embeddings, models, setup, training
+from . import audits, detectors, embeddings, models, setup, training
+from .output import say
 
 app = typer.Typer(
     help="See why a hate speech detector flags a post, and whom it fails.",
@@ -24,7 +25,8 @@ for command in (
     detectors.lexicon,
     training.train,
     training.anchors,
-    training.study,
+    audits.audit,
+    audits.study,
 ):
     app.command()(command)
 app.add_typer(models.app, name="models")
@@ -34,5 +36,5 @@ def main() -> None:
     try:
         app(prog_name="hatelens")
     except HatelensError as error:
-        print(f"Error: {' '.join(str(error).split())}", file=sys.stderr)
+        say(f"Error: {error}")
         sys.exit(2)

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -14,3 +15,5 @@ LabelColumn = Annotated[str | None, Option(help="The table's column of labels.")
 HateLabel = Annotated[list[str] | None, Option(help="A label that means hate; may be repeated.")]
 Positive = Annotated[str | None, Option(help="hate, or offensive for hate and offensive merged.")]
 Protocol = Annotated[str, Option(help="default, or paper to follow the papers to the letter.")]
+Scheduler = Annotated[str | None, Option(help="A Dask scheduler's address, to work on a cluster.")]
+Job = Annotated[Path | None, Option(hidden=True)]  # the folder through which a page watches

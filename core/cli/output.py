@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -37,14 +37,16 @@ def show_table(table: "pd.DataFrame", as_json: bool = False) -> None:
 
 
 def _cell(value: object) -> str:
+    return f"{value:.4f}" if isinstance(value, float) else printable(value)
+
+
+def printable(text: object) -> str:
     """One line, without the control characters by which a post could steer the terminal."""
-    if isinstance(value, float):
-        return f"{value:.4f}"
-    return "".join(c if c.isprintable() else " " for c in str(value))
+    return "".join(c if c.isprintable() else " " for c in str(text))
 
 
 def say(message: str) -> None:
-    print(message, file=sys.stderr)
+    print(printable(message), file=sys.stderr)
 
 
 def refuse_same(out: Path | None, source: str | Path | None) -> None:
@@ -54,8 +56,16 @@ def refuse_same(out: Path | None, source: str | Path | None) -> None:
         )
 
 
+def progress_bar(job: Path | None = None) -> AbstractContextManager[Progress]:
+    if job is None:
+        return _bar()
+    from ..jobs import reporting
+
+    return reporting(job)
+
+
 @contextmanager
-def progress_bar() -> Iterator[Progress]:
+def _bar() -> Iterator[Progress]:
     """A bar on a terminal; elsewhere, a line for each stage and each epoch."""
     from rich import progress as rich
     from rich.console import Console

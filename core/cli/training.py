@@ -9,6 +9,7 @@ from ..errors import choose
 from .options import (
     Dataset,
     HateLabel,
+    Job,
     Json,
     LabelColumn,
     Overwrite,
@@ -46,19 +47,18 @@ def train(
     hate_label: HateLabel = None,
     overwrite: Overwrite = False,
     as_json: Json = False,
-    job: Annotated[Path | None, Option(hidden=True)] = None,
+    job: Job = None,
 ) -> None:
     """Train a model and save it."""
     import pandas as pd
 
     from .. import evaluate, load_dataset
     from .. import train as run
-    from ..models.jobs import reporting
     from ..models.kinds import KINDS
     from ..models.recipe import load_anchors
 
     splits = {"default": "publisher", "paper": choose(KINDS, kind, "kind of model").paper}
-    with reporting(job) if job else progress_bar() as progress:
+    with progress_bar(job) as progress:
         data = load_dataset(
             dataset,
             positive,
@@ -109,6 +109,7 @@ def anchors(
 ) -> None:
     """Propose anchor words from a data set, as TOML for `train --anchors`."""
     from .. import load_dataset, propose_anchors
+    from ..files import to_toml
 
     with progress_bar() as progress:
         data = load_dataset(
@@ -119,22 +120,4 @@ def anchors(
             hate_labels=hate_label or (),
             progress=progress,
         )
-    print(propose_anchors(data, each).to_toml(), end="")
-
-
-def study(
-    config: Annotated[str, Argument(help="A TOML file, or fahim, fahim-losses or fahim-encoders.")],
-    out: Annotated[
-        Path | None, Option(help="The folder for its tables [under HATELENS_HOME].")
-    ] = None,
-    as_json: Json = False,
-) -> None:
-    """Train and test a grid of models, such as a paper's experiments."""
-    from .. import run_study
-
-    with progress_bar() as progress:
-        result = run_study(config, out, progress)
-    show_table(result.table, as_json)
-    for what, why in result.skipped.items():
-        say(f"Skipped {what}: {why}")
-    say(f"Wrote {result.folder}")
+    print(to_toml(propose_anchors(data, each)), end="")

@@ -5,6 +5,7 @@ import tarfile
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
@@ -14,7 +15,8 @@ from ..progress import Progress, silent
 from ..text import is_blank
 from . import mix
 from .catalogue import LABELLED, SOURCES, fetch_dataset, files_on_disk
-from .labels import HATE, LABEL_COLUMNS, NEITHER, OFFENSIVE, grade, plain_cells
+from .groups import GROUP_COLUMNS, mtc_e_authors
+from .labels import HATE, LABEL_COLUMNS, OFFENSIVE, binary, grade, plain_cells
 from .splits import PROTOCOLS, SPLITS, assign_splits
 from .tables import find_column, need_column, read_table, texts_of
 
@@ -30,6 +32,7 @@ class Dataset:
     positive: str
     protocol: str = "publisher"
     credit: str = "your own table"
+    audited: str = "test"  # a user's table with no splits of its own is audited whole
 
     def split(self, name: str) -> pd.DataFrame:
         """One split's posts, or `all`."""
@@ -39,7 +42,7 @@ class Dataset:
             raise HatelensError(f"{self.name} has no {name} posts. Choose other data.")
         return posts.reset_index(drop=True)
 
-    @property
+    @cached_property
     def checksum(self) -> str:
         rows = self.posts[["text", "label", "split"]].to_csv(index=False, lineterminator="\n")
         return hashlib.sha256(rows.encode(errors="replace")).hexdigest()
@@ -62,10 +65,10 @@ def load_dataset(
     """
     choose(PROTOCOLS, protocol, "split protocol")
     positive = positive and choose({HATE: HATE, OFFENSIVE: OFFENSIVE}, positive, "positive class")
-    name, positives = str(source).lower(), [HATE]
-    if name in mix.NAMES:
+    name, positives, own_splits = str(source).lower(), [HATE], True
+    if name == mix.NAME:
         posts, credit = mix.build(lambda part: _published(part, progress)), mix.CREDIT
-        posts, protocol = mix.for_finishing(posts) if name == mix.FINISH else posts, "publisher"
+        protocol = "publisher"
     elif name in LABELLED:
         posts, positives = _published(name, progress), list(SOURCES[name].positives)
         credit = f"{SOURCES[name].credit} ({SOURCES[name].licence})"
@@ -75,15 +78,15 @@ def load_dataset(
         name, credit = Path(source).name, Dataset.credit
         posts = _own(read_table(source, text_column), text_column, label_column, hate_labels)
         positives = [g for g in (HATE, OFFENSIVE) if g in set(posts["grade"])] or positives
+        own_splits = "split" in posts
         posts = assign_splits(posts, protocol)
     else:
         raise HatelensError(
             f"There is no data set '{source}'. Give a file, or one of: {listed(NAMES)}."
         )
     positive = positive if positive and positive in positives else positives[0]
-    label = posts["grade"] == HATE if positive == HATE else posts["grade"] != NEITHER
-    posts = posts.assign(label=label.astype(int)).reset_index(drop=True)
-    return Dataset(name, posts, positive, protocol, credit)
+    posts = posts.assign(label=binary(posts["grade"], positive)).reset_index(drop=True)
+    return Dataset(name, posts, positive, protocol, credit, "test" if own_splits else "all")
 
 
 @dataclass(frozen=True)
@@ -115,7 +118,7 @@ def load_corpus(
 
 
 def is_on_disk(name: str) -> bool:
-    return all(files_on_disk(part) for part in (mix.NEEDS if name in mix.NAMES else [name]))
+    return all(files_on_disk(part) for part in (mix.NEEDS if name == mix.NAME else [name]))
 
 
 def _published(name: str, progress: Progress) -> pd.DataFrame:
@@ -136,8 +139,10 @@ def _own(
             f"Post {blank.argmax() + 1} has no text. Fill it in, or remove the row."
         )
     posts["grade"] = grade(table[need_column(table, label, LABEL_COLUMNS, "label")], hate_labels)
-    for name in ("group", "kind"):
-        if column := find_column(table, [name]):
+    if {"tid", "uid", "gender", "ethnicity"} <= set(table):
+        table = table.drop(columns=["gender", "ethnicity"]).assign(**mtc_e_authors(table))
+    for name, usual in {"group": GROUP_COLUMNS, "kind": ["kind"]}.items():
+        if column := find_column(table, usual):
             posts[name] = table[column].astype("string").fillna("").str.strip()
     if column := find_column(table, ["split"]):
         other = {
@@ -152,4 +157,5 @@ def _own(
             raise HatelensError(
                 f"The split column holds '{listed(unknown)}'. Use {listed(SPLITS)}."
             )
-    return posts
+    # Other columns may name authors' groups. None may pass for one that steers training.
+    return posts.join(table.drop(columns=[*posts, "label", *mix.STEERING], errors="ignore"))

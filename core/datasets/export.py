@@ -1,17 +1,29 @@
-"""Tables into files, written so that users' text stays text."""
+"""Tables into files, whole or piece by piece, written so that users' text stays text."""
 
 import csv
 import io
 import json
+import tempfile
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import BinaryIO
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import regex
 
-from ..errors import blaming, choose
+from ..errors import HatelensError, blaming, choose
 from ..home import replacing
 
 _FORMULA = regex.compile(r"(?!-\d+([.,]\d+)?$)\s*[-=+@]")  # but not a negative number
+_LATEX = str.maketrans(
+    {c: "\\" + c for c in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"}
+    | {"λ": r"$\lambda$"}
+)
+EXCEL_ROWS, EXCEL_CHARACTERS = 1_048_575, 32_767
 
 
 def to_json_lines(table: pd.DataFrame) -> bytes:
@@ -21,24 +33,84 @@ def to_json_lines(table: pd.DataFrame) -> bytes:
     return text.encode(errors="backslashreplace")
 
 
-def to_csv(table: pd.DataFrame) -> bytes:
+def to_csv(table: pd.DataFrame, header: bool = True) -> bytes:
     """CSV in which no cell can run as a formula: such a cell gets a leading apostrophe."""
-    out, cells = io.StringIO(), table.astype(object).where(table.notna(), "")
-    csv.writer(out).writerows(map(_inert, row) for row in [table.columns, *cells.to_numpy()])
+    out = io.StringIO()
+    csv.writer(out).writerows(
+        ["'" + cell if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
+        for row in _rows(table, header)
+    )
     return out.getvalue().encode(errors="backslashreplace")
 
 
-def _inert(cell: object) -> object:
-    if isinstance(cell, list | dict):
-        return json.dumps(cell, ensure_ascii=False, default=str)
-    return "'" + cell if isinstance(cell, str) and _FORMULA.match(cell) else cell
+def to_latex(table: pd.DataFrame) -> bytes:
+    """A booktabs table."""
+
+    def line(row: list[object]) -> str:
+        cells = (f"{c:z.3f}" if isinstance(c, float) else " ".join(str(c).split()) for c in row)
+        return " & ".join(cell.translate(_LATEX) for cell in cells) + r" \\"
+
+    header, *body = map(line, _rows(table, header=True))
+    sides = "".join("r" if kind.kind in "iuf" else "l" for kind in table.dtypes)
+    top = [rf"\begin{{tabular}}{{{sides}}}", r"\toprule", header, r"\midrule"]
+    return "\n".join([*top, *body, r"\bottomrule", r"\end{tabular}", ""]).encode(errors="replace")
 
 
-def to_parquet(table: pd.DataFrame) -> bytes:
-    return table.to_parquet(index=False)
+def _rows(table: pd.DataFrame, header: bool) -> list[list[object]]:
+    def flat(cell: object) -> object:
+        cell = cell.tolist() if hasattr(cell, "tolist") else cell
+        nested = isinstance(cell, list | dict)
+        return json.dumps(cell, ensure_ascii=False, default=str) if nested else cell
+
+    cells = table.astype(object).where(table.notna(), "").to_numpy().tolist()
+    return [list(table.columns)] * header + [list(map(flat, row)) for row in cells]
 
 
-_WRITERS = {".csv": to_csv, ".jsonl": to_json_lines, ".parquet": to_parquet}
+def _csv(chunks: Iterable[pd.DataFrame], file: BinaryIO) -> None:
+    file.writelines(to_csv(chunk, header=not i) for i, chunk in enumerate(chunks))
+
+
+def _json_lines(chunks: Iterable[pd.DataFrame], file: BinaryIO) -> None:
+    file.writelines(map(to_json_lines, chunks))
+
+
+def _parquet(chunks: Iterable[pd.DataFrame], file: BinaryIO) -> None:
+    """By way of a file for each piece, since a column's type may show only in a late one."""
+    with tempfile.TemporaryDirectory() as folder:
+        parts = []
+        for chunk in chunks:
+            parts.append(Path(folder, str(len(parts))))
+            chunk.to_parquet(parts[-1], index=False)
+        schema = pa.unify_schemas(list(map(pq.read_schema, parts)), promote_options="permissive")
+        with pq.ParquetWriter(file, schema, compression="zstd") as writer:
+            for part in parts:
+                writer.write_table(pq.read_table(part).cast(schema))
+
+
+def _excel(chunks: Iterable[pd.DataFrame], file: BinaryIO) -> None:
+    from xlsxwriter import Workbook
+
+    inert = {"strings_to_formulas": False, "strings_to_urls": False}
+    with Workbook(file, {"constant_memory": True, "remove_timezone": True} | inert) as book:
+        sheet = book.add_worksheet()
+        rows = (row for i, chunk in enumerate(chunks) for row in _rows(chunk, header=not i))
+        for number, row in enumerate(rows):
+            for column, cell in enumerate(row):
+                plain = isinstance(cell, int | float) or cell == ""
+                write = sheet.write if plain else sheet.write_string
+                if write(number, column, cell if plain else str(cell)):
+                    raise HatelensError(
+                        f"Row {number:,} is past Excel's limits of {EXCEL_ROWS:,} rows and "
+                        f"{EXCEL_CHARACTERS:,} characters a cell. Write a .csv file."
+                    )
+
+
+_WRITERS: dict[str, Callable[[Iterable[pd.DataFrame], BinaryIO], None]] = {
+    ".csv": _csv,
+    ".jsonl": _json_lines,
+    ".parquet": _parquet,
+    ".xlsx": _excel,
+}
 
 
 def check_writable(path: Path | None) -> None:
@@ -47,7 +119,13 @@ def check_writable(path: Path | None) -> None:
         choose(_WRITERS, path.suffix, "writer for files that end in")
 
 
-def write_table(table: pd.DataFrame, path: Path) -> None:
+def write_chunks(chunks: Iterable[pd.DataFrame], path: Path) -> None:
+    """Straight to the file. In CSV and JSON Lines, each piece is there as soon as it comes."""
     check_writable(path)
-    with replacing(path) as scratch, blaming(f"Cannot write {path}", ValueError, TypeError):
-        scratch.write_bytes(_WRITERS[path.suffix.lower()](table))
+    with blaming(f"Cannot write {path}", OSError, ValueError, TypeError), path.open("wb") as file:
+        _WRITERS[path.suffix.lower()](chunks, file)
+
+
+def write_table(table: pd.DataFrame, path: Path) -> None:
+    with replacing(path) as scratch:
+        write_chunks([table], scratch)

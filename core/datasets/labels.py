@@ -59,3 +59,8 @@ def grade(labels: pd.Series, hate_labels: Sequence[str] = ()) -> pd.Series:
             "Name them (--hate-label)."
         )
     return plain.map(known)
+
+
+def binary(grades: pd.Series, positive: str) -> pd.Series:
+    """1 for hate and, if that is the positive class, for offensive too."""
+    return (grades == HATE if positive == HATE else grades != NEITHER).astype(int)

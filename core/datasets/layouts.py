@@ -10,7 +10,6 @@ import json
 import tarfile
 import zipfile
 from collections import Counter
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +17,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import HatelensError
+from .groups import joined, mtc_e_authors, sbic_target, vidgen_targets
 from .labels import HATE, NEITHER, OFFENSIVE
 
 VIDGEN_FILE = "Dynamically Generated Hate Dataset v0.2.3.csv"
@@ -35,10 +35,6 @@ def _tsv(source: Path, **options: Any) -> pd.DataFrame:
 def _posts(text: Any, grade: Any, **more: Any) -> pd.DataFrame:
     """Rows whose label maps to no grade (ties, spam, "skip") are left out."""
     return pd.DataFrame({"text": text, "grade": grade, **more}).dropna(subset="grade")
-
-
-def _joined(groups: Iterable[str]) -> str:
-    return "|".join(sorted({g.strip() for g in groups} - {"", "none", "None", "notgiven"}))
 
 
 def davidson(folder: Path) -> pd.DataFrame:
@@ -69,7 +65,7 @@ def vidgen(folder: Path) -> pd.DataFrame:
         rows["text"],
         rows["label"].map({"hate": HATE, "nothate": NEITHER}),
         split=rows["split"].replace("dev", "validation"),
-        group=[_joined(targets.split(",")) for targets in rows["target"]],
+        group=rows["target"].map(vidgen_targets),
     )
 
 
@@ -95,7 +91,7 @@ def hatexplain(folder: Path) -> pd.DataFrame:
                     "text": " ".join(tokens),
                     "grade": grades[Counter(vote["label"] for vote in votes).most_common(1)[0][0]],
                     "split": "validation" if split == "val" else split,
-                    "group": _joined(t for t, count in targets.items() if count > len(votes) / 2),
+                    "group": joined(t for t, count in targets.items() if count > len(votes) / 2),
                     "rationale": np.mean(marks, axis=0) if np.any(marks) else None,
                 }
             )
@@ -115,7 +111,8 @@ def sbic(folder: Path) -> pd.DataFrame:
     ]
     rows = pd.concat(parts, ignore_index=True)
     lean = np.sign(pd.to_numeric(rows["offensiveYN"]) - 0.5)
-    groups = [_joined(",".join(json.loads(cell)).split(",")) for cell in rows["targetMinority"]]
+    typed = [",".join(json.loads(cell)).split(",") for cell in rows["targetMinority"]]
+    groups = [joined(map(sbic_target, targets)) for targets in typed]
     grade = pd.Series(lean).map({1: OFFENSIVE, -1: NEITHER})
     return _posts(rows["post"], grade, split=rows["split"], group=groups)
 
@@ -143,8 +140,7 @@ def mtc_e(folder: Path) -> pd.DataFrame:
         rows["text"],
         rows["label"].map({"1": HATE, "0": NEITHER}),
         split=rows["split"],
-        author_gender=rows["gender"].map({"0": "male", "1": "female"}),
-        author_race=rows["ethnicity"].map({"0": "white", "1": "non-white"}),
+        **mtc_e_authors(rows),
     )
 
 

@@ -20,11 +20,10 @@ from .splits import assign_splits
 from .tables import read_table
 
 NAME = "hate-mix"
-FINISH = "hate-mix-finish"  # the same posts, drawn for a last, short pass
-NAMES = [NAME, FINISH]
 SHARES = {"vidgen": 1.0, "measuring-hate-speech": 0.3, "hatexplain": 0.3}
 DRAWS = {HATE: 8, NEITHER: 4}  # examples of each template in an epoch
 DEV_SUITE = ASSETS / "training" / "dev-suite.csv"
+STEERING = ("share", "trust", "guess", "rationale")
 NEEDS = [*SHARES, "hatecheck"]
 CREDIT = (
     "Vidgen et al. 2021 and Kennedy et al. 2020 (CC BY 4.0), Mathew et al. 2021 (MIT), "
@@ -52,14 +51,6 @@ def build(read: Callable[[str], pd.DataFrame]) -> pd.DataFrame:
     # Split first, so that a test post which the mix has no use for still bars its copies.
     posts = assign_splits(posts[~held_out])
     return posts[useful[posts.index]]
-
-
-def for_finishing(posts: pd.DataFrame) -> pd.DataFrame:
-    """Mostly contrasts, and above all the harmless ones that name a group."""
-    contrast = posts["source"] == "contrasts"
-    named = posts["text"][contrast & (posts["grade"] == NEITHER)].map(find_mentions).map(bool)
-    factor = np.where(contrast, 1 + named.reindex(posts.index, fill_value=False), 0.12)
-    return posts.assign(share=posts["share"] * factor)
 
 
 def _contrasts(tests: pd.Series) -> pd.DataFrame:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from ..datasets.dataset import Corpus
-from ..home import ASSETS, checksum, home, replacing
+from ..home import ASSETS, checksum, own, replacing
 from ..models.detector import Detector
 from ..models.store import model_file
 from ..progress import Progress, silent
@@ -42,7 +42,7 @@ def score_corpus(
 
 
 def _kept(model: str, corpus: str) -> Path:
-    return home("cache", "lexicons") / f"{checksum(model_file(model))[:24]}-{corpus}.parquet"
+    return own("cache", "lexicons") / f"{checksum(model_file(model))[:24]}-{corpus}.parquet"
 
 
 def stored_scores(model: str, corpus: str) -> Scores | None:

@@ -4,11 +4,13 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import torch
 
-from ..home import home, replacing
+from ..home import home, lock, replacing, trim
 from ..progress import Progress, silent
 from ..text import split_words
 from .encoder import Encoder
@@ -30,22 +32,27 @@ def encode(
     key.update(windows.ids.tobytes() + windows.bounds.tobytes())
     path = home("cache", "encodings") / f"{key.hexdigest()[:32]}.f16"
     shape = (len(windows.ids), encoder.width)
-    if not path.exists() or path.stat().st_size != 2 * shape[0] * shape[1]:
-        _make_room()
-        cast_for_inference(encoder)
-        with replacing(path) as scratch:
-            table, done = np.memmap(scratch, np.float16, "w+", shape=shape), 0
-            for batch in windows.batches(BUDGET):
-                mask = batch.mask.cpu().numpy()
-                places = windows.bounds[batch.rows, None] + np.arange(mask.shape[1])
-                table[places[mask]] = encoder.vectors(batch, layer=layer).half().cpu().numpy()[mask]
-                done += int(mask.sum())
-                progress("Encoding posts", done, len(table))
-            table.flush()
-            del table
+    with lock(path.stem):  # the cells of a study want the same vectors at the same time
+        if not path.exists() or path.stat().st_size != 2 * shape[0] * shape[1]:
+            trim(path.parent, MAX_BYTES)
+            _write(path, encoder, windows, layer, progress)
     path.touch()
     table = np.memmap(path, np.float16, "r", shape=shape)
     return replace(windows, ids=np.arange(len(table)), table=table)
+
+
+def _write(path: Path, encoder: Encoder, windows: Windows, layer: int, progress: Progress) -> None:
+    """Not through a memory map, which a full disk answers with a signal and not with an error."""
+    cast_for_inference(encoder)
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        done = 0
+        for batch in windows.batches(BUDGET):
+            vectors = encoder.vectors(batch, layer=layer).half().cpu().numpy()
+            for row, tokens, mask in zip(batch.rows, vectors, batch.mask.cpu().numpy(), strict=True):
+                file.seek(windows.bounds[row] * tokens[0].nbytes)
+                file.write(tokens[mask].tobytes())
+            done += int(batch.mask.sum())
+            progress("Encoding posts", done, len(windows.ids))
 
 
 def mean_examples(encoder: Encoder, posts: pd.DataFrame, progress: Progress) -> Examples:
@@ -63,11 +70,3 @@ def mean_examples(encoder: Encoder, posts: pd.DataFrame, progress: Progress) -> 
 def token_mean(vectors: torch.Tensor, content: torch.Tensor) -> torch.Tensor:
     weights = content / content.sum(1, keepdim=True).clamp(min=1)
     return torch.einsum("bl,bld->bd", weights, vectors)
-
-
-def _make_room() -> None:
-    total = 0
-    for path in sorted(home("cache", "encodings").glob("*.f16"), key=lambda p: -p.stat().st_mtime):
-        total += path.stat().st_size
-        if total > MAX_BYTES:
-            path.unlink(missing_ok=True)

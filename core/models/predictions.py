@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..datasets.dataset import Dataset, load_dataset
+from ..datasets.groups import grouped
 from ..datasets.tables import TEXT_COLUMNS, find_column, texts_of, with_columns
 from ..errors import HatelensError
 from ..progress import Progress, silent
@@ -63,16 +64,22 @@ def dataset_for(card: Card, source: str, **options: Any) -> Dataset:
 
 
 def predict(
-    detector: Detector, dataset: Dataset, split: str = "test", progress: Progress = silent
+    detector: Detector,
+    dataset: Dataset,
+    split: str = "test",
+    progress: Progress = silent,
+    by: str | None = None,
 ) -> pd.DataFrame:
     """The predictions table: `post`, `label` (the truth), `p_hate`, `group`, `variant`, `run`.
 
-    Posts that the model learned from are left out of a test.
+    Posts that the model learned from are left out of a test. `by` groups the posts otherwise than
+    by their targets: by `dialect`, by `target_race` or `target_gender`, or by any column.
     """
     posts = unseen(detector, dataset, split)
     table = pd.DataFrame({"post": posts["text"], "label": posts["label"]})
     table["p_hate"] = detector.predict(posts["text"].tolist(), progress)
-    table = table.assign(group=posts.get("group", ""), variant=detector.card.name, run=0)
+    group = grouped(posts, by) if by else posts.get("group", "")
+    table = table.assign(group=group, variant=detector.card.name, run=0)
     return table.assign(kind=posts["kind"]) if "kind" in posts else table
 
 
@@ -87,10 +94,27 @@ def unseen(detector: Detector, dataset: Dataset, split: str) -> pd.DataFrame:
     return posts.reset_index(drop=True)
 
 
+def caveats(card: Card, dataset: Dataset, left_out: int) -> list[str]:
+    notes = []
+    if dataset.positive != card.positive:
+        notes.append(
+            f"The model learned '{card.positive}', but these posts are labelled for "
+            f"'{dataset.positive}'."
+        )
+    if left_out:
+        notes.append(f"Posts that the model learned from, left out: {left_out:,}.")
+    return notes
+
+
 def confusion(predictions: pd.DataFrame, threshold: float = THRESHOLD) -> np.ndarray:
     """Counts: a row for each true class and a column for each verdict, non-hate first."""
     cells = 2 * predictions["label"] + (predictions["p_hate"] >= threshold)
     return np.bincount(cells, minlength=4).reshape(2, 2)
+
+
+def class_f1(counts: np.ndarray) -> dict[str, float]:
+    non_hate, hate = 2 * counts.diagonal() / (counts.sum(axis=0) + counts.sum(axis=1)).clip(min=1)
+    return {"f1_hate": float(hate), "f1_non_hate": float(non_hate)}
 
 
 def scores(predictions: pd.DataFrame) -> dict[str, float]:
@@ -103,7 +127,7 @@ def scores(predictions: pd.DataFrame) -> dict[str, float]:
         "accuracy": float(right.sum() / counts.sum()),
         "macro_precision": float((right / said.clip(min=1))[present].mean()),
         "macro_recall": float((right / true.clip(min=1))[present].mean()),
-        "macro_f1": float((2 * right / (true + said).clip(min=1))[present].mean()),
+        "macro_f1": sum(class_f1(counts).values()) / int(present.sum()),
         "calibration_error": float(gaps.sum() / counts.sum()),  # ECE, in ten bins
     }
 
@@ -130,15 +154,8 @@ def evaluate(
     detector: Detector, dataset: Dataset, split: str = "test", progress: Progress = silent
 ) -> Evaluation:
     predictions = predict(detector, dataset, split, progress)
-    card, notes = detector.card, []
-    left_out = len(dataset.split(split)) - len(predictions)
-    if dataset.positive != card.positive:
-        notes.append(
-            f"The model learned '{card.positive}', but these posts are labelled for "
-            f"'{dataset.positive}'."
-        )
-    if left_out:
-        notes.append(f"{left_out:,} posts that the model learned from are left out.")
+    card = detector.card
+    notes = caveats(card, dataset, len(dataset.split(split)) - len(predictions))
     about = {
         "model": card.name,
         "dataset": dataset.name,

@@ -1,6 +1,5 @@
 """What to train (a recipe), and what was trained (a card)."""
 
-import json
 from typing import Annotated, Any
 
 import numpy as np
@@ -30,11 +29,6 @@ class Anchors(BaseModel):
     @property
     def words(self) -> list[str]:
         return self.hate + self.non_hate
-
-    def to_toml(self) -> str:
-        return "".join(
-            f"{side} = {json.dumps(words, ensure_ascii=False)}\n" for side, words in self
-        )
 
     @model_validator(mode="after")
     def _distinct(self) -> "Anchors":

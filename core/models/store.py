@@ -11,7 +11,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import load_file, save_file
 
 from ..errors import HatelensError, blaming, choose, listed
-from ..home import ASSETS, existing, home, replacing
+from ..home import ASSETS, existing, own, replacing
 from .detector import Detector
 from .kinds import KINDS
 from .recipe import FORMAT, Card, Trained, Weights
@@ -31,7 +31,7 @@ def shipped() -> dict[str, Path]:
 
 
 def model_file(name: str) -> Path:
-    files = shipped() | _files(home("models"))
+    files = shipped() | _files(own("models"))
     if name.lower() not in files:
         raise HatelensError(
             f"There is no model '{name}'. Choose from: {listed(files, 30)}; "
@@ -59,7 +59,7 @@ def read_card(path: Path) -> Card:
 def list_models() -> list[Card]:
     """Shipped models, then saved ones. A damaged file says so when it is asked for by name."""
     cards = []
-    for name, path in (shipped() | _files(home("models"))).items():
+    for name, path in (shipped() | _files(own("models"))).items():
         with suppress(HatelensError):
             cards.append(read_card(path).model_copy(update={"name": name}))
     return cards
@@ -95,7 +95,7 @@ def new_file(name: str, overwrite: bool = False) -> Path:
         )
     if name.lower() in shipped():
         raise HatelensError(f"'{name}' is a shipped model. Choose another name.")
-    path = home("models") / f"{name.lower()}{SUFFIX}"
+    path = own("models") / f"{name.lower()}{SUFFIX}"
     if path.exists() and not overwrite:
         raise HatelensError(
             f"A model called '{name}' exists. Choose another name, or delete that one."

@@ -10,6 +10,7 @@ HATE, NON_HATE, ACCENT, GREY = "#DE6420", "#2B86CC", "#7565DC", "#8A8FA0"
 CLASSES = {"hate": HATE, "non-hate": NON_HATE}
 GROUPS = ["#7565DC", "#159A78", "#C9579B", "#B08A1E", "#5E7A8A"]
 SYMBOLS = ["circle", "diamond", "square", "triangle-up", "cross"]
+PATTERNS = ["", "/", ".", "x", "\\"]
 
 
 def faded(colour: str, opacity: float) -> str:

@@ -1,12 +1,15 @@
-"""A study's file: which models to train on which data."""
+"""A study's file: which models to train, on which embeddings and data."""
 
+from dataclasses import dataclass
 from itertools import product
+from math import prod
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from ..errors import choose
+from ..bias.methods import METHODS, PROTOCOLS
+from ..errors import HatelensError, choose
 from ..files import read_settings
 from ..home import ASSETS
 from ..models.kinds import KINDS
@@ -14,37 +17,92 @@ from ..models.recipe import Recipe
 from ..models.training import make_recipe
 
 SHIPPED = {path.stem: path for path in sorted((ASSETS / "studies").glob("*.toml"))}
+MAX_CELLS = 5000
+
+
+def _list(value: Any) -> Any:
+    """One value may stand for a list of one."""
+    return value if isinstance(value, list) else [value]
+
+
+Names = Annotated[list[str], BeforeValidator(_list), Field(min_length=1, max_length=100)]
+
+
+@dataclass(frozen=True)
+class Model:
+    """One model of the grid. `variant` is `none`, or the bias and the method that removes it."""
+
+    label: str
+    variant: str
+    recipe: Recipe
 
 
 class Config(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
 
-    title: str
-    datasets: list[str] = Field(min_length=1)
-    models: dict[str, dict[str, Any]] = Field(min_length=1)  # a label: `kind`, and `train` options
-    encoders: list[str] = [""]  # each model that takes an encoder runs on each of these
-    seeds: list[int] = Field([0], min_length=1)
-    splits: str = "publisher"  # or sun, or fahim
+    title: str = "A study"
+    datasets: Names
+    embeddings: Names = ["builtin"]
+    biases: Names = ["gender"]
+    methods: Names = ["none"]
+    seeds: Annotated[list[int], BeforeValidator(_list)] = Field([0], min_length=1, max_length=100)
+    # A label: `kind`, and `train` options
+    models: dict[str, dict[str, Any]] = Field({"gru": {}}, min_length=1, max_length=100)
+    encoders: Names = [""]  # each model that takes an encoder runs on each of these
+    exceptions: list[dict[str, dict[str, Any]]] = []  # `where` a recipe has these, `use` those
+    protocol: str = "default"
+    splits: str | None = None  # publisher, sun or fahim; by default, the protocol's
     positive: str | None = None
+    by: list[str] = []  # groupings to audit; by default, each data set's own
+    text_column: str | None = None
+    label_column: str | None = None
+    hate_labels: list[str] = []
+    quote_posts: bool = True  # if not, results name posts by fingerprint
     published: list[dict[str, str | float]] = []  # a paper's figures, to set beside ours
 
-    def recipes(self) -> list[tuple[str, Recipe]]:
-        cells = []
-        for encoder, (label, options), seed in product(
-            self.encoders, self.models.items(), self.seeds
-        ):
-            settings = {"kind": label, "seed": seed, **options}
-            if (
-                encoder
-                and "encoder" in choose(KINDS, str(settings["kind"]), "kind of model").options
-            ):
-                settings.setdefault("encoder", encoder)
-            if (cell := (label, make_recipe(**settings))) not in cells:
-                cells.append(cell)
-        return cells
+    @property
+    def wald(self) -> bool:
+        return choose(PROTOCOLS, self.protocol, "protocol")
+
+    @property
+    def split_protocol(self) -> str:
+        return (self.splits or ("sun" if self.wald else "publisher")).lower()
+
+    def grid(self) -> list[Model]:
+        """Debiased variants always come with the original, which they are compared with."""
+        methods = [choose({m: m for m in METHODS}, m, "debiasing method") for m in self.methods]
+        variants = [{}] + [
+            {"bias": bias, "debias": method}
+            for bias, method in product(self.biases, methods)
+            if method != "none"
+        ]
+        axes = (self.models, self.encoders, self.embeddings, variants, self.seeds)
+        if (size := len(self.datasets) * prod(map(len, axes))) > MAX_CELLS:
+            raise HatelensError(f"The study has {size:,} cells, and the limit is {MAX_CELLS:,}.")
+        found: dict[tuple[str, str], Model] = {}
+        for label, encoder, embedding, variant, seed in product(*axes):
+            own = {"kind": label} | {key.lower(): v for key, v in self.models[label].items()}
+            takes = choose(KINDS, str(own["kind"]), "kind of model").options
+            offered = {"encoder": encoder, "embedding": embedding, **variant}
+            settings = {key: value for key, value in offered.items() if value and key in takes}
+            settings |= {"seed": seed} | own
+            for rule in self.exceptions:
+                if rule.get("where", {}).items() <= settings.items():
+                    settings |= rule.get("use", {})
+            recipe = make_recipe(**settings)
+            name = f"{Path(recipe.bias).stem.lower()}-{recipe.debias}" if recipe.debias != "none" else "none"
+            found.setdefault((label, recipe.model_dump_json()), Model(label, name, recipe))
+        return list(found.values())
 
 
 def load_config(source: str | Path) -> Config:
-    return read_settings(
-        source if Path(source).suffix else choose(SHIPPED, str(source), "study"), Config
-    )
+    """A shipped study by name, or a TOML file. Files that it names are looked for beside it."""
+    path = Path(source) if Path(source).suffix else choose(SHIPPED, str(source), "study")
+    config = read_settings(path, Config)
+
+    def placed(name: str) -> str:
+        files = (folder / Path(name).expanduser() for folder in (path.parent, Path()))
+        return next((str(file.absolute()) for file in files if Path(name).suffix and file.is_file()), name)
+
+    lists = {key: getattr(config, key) for key in ("datasets", "embeddings", "biases")}
+    return config.model_copy(update={key: list(map(placed, names)) for key, names in lists.items()})

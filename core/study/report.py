@@ -1,12 +1,17 @@
-"""A study's results as Markdown."""
+"""A study as one self-contained HTML page, and its scores as Markdown."""
 
 import pandas as pd
 import regex
+from jinja2 import Environment, FileSystemLoader
+from plotly.offline import get_plotlyjs
 from tabulate import tabulate
 
-from .config import Config
+from ..home import ASSETS
+from ..mask import mask
+from .findings import conclusion, forests
+from .saved import Study
+from .tables import CELL, TABLES
 
-KEYS = ["dataset", "encoder", "model"]
 MEASURES = {
     "accuracy": "Accuracy",
     "macro_precision": "Macro precision",
@@ -15,22 +20,43 @@ MEASURES = {
 }
 
 
-def report(config: Config, table: pd.DataFrame, skipped: list[str]) -> str:
-    keys = [key for key in KEYS if table[key].nunique() > 1] or ["model"]
+def html_report(study: Study) -> str:
+    """Slurs are masked in it. The tables' own files have the real text."""
+    sections = [
+        {
+            "title": TABLES[name][0],
+            "about": TABLES[name][1],
+            "plots": {
+                title: figure.update_layout(template="plotly_white").to_html(
+                    full_html=False, include_plotlyjs=False, config={"displaylogo": False}
+                )
+                for title, figure in forests(name, table).items()
+            },
+            "rows": len(table),
+            "table": table.map(lambda cell: mask(cell) if isinstance(cell, str) else cell).to_html(
+                index=False, na_rep="", border=0, float_format="{:z.3f}".format
+            ),
+        }
+        for name in TABLES
+        if (table := study.tables.get(name)) is not None
+    ]
+    page = Environment(loader=FileSystemLoader(ASSETS), autoescape=True).get_template("report.html")
+    return page.render(record=study.record, conclusion=conclusion(study), sections=sections, plotly=get_plotlyjs())
+
+
+def markdown_report(study: Study) -> str:
+    table = study.table
+    keys = [key for key in CELL if key in table and table[key].nunique() > 1] or ["model"]
     means = table.groupby(keys, sort=False).mean(numeric_only=True).reset_index()
     rows = [
         [*(_inert(row[key]) for key in keys), *(_figure(row, measure) for measure in MEASURES)]
         for _, row in means.iterrows()
     ]
-    about = f"Per cent on the test split; seeds: {', '.join(map(str, config.seeds))}."
-    about += " The paper's figures are in brackets." if config.published else ""
+    about = f"Per cent on the test split; seeds: {', '.join(map(str, table['seed'].unique()))}."
+    about += " The paper's figures are in brackets." * any(table.columns.str.startswith("paper_"))
     headers = [*map(str.title, keys), *MEASURES.values()]
-    parts = [
-        f"# {_inert(config.title)}",
-        about,
-        tabulate(rows, headers, "github", disable_numparse=True),
-    ]
-    return "\n\n".join([*parts, *(f"Not run: {_inert(what)}." for what in skipped)])
+    parts = [f"# {_inert(study.record['title'])}", about, tabulate(rows, headers, "github", disable_numparse=True)]
+    return "\n\n".join([*parts, *(f"Not run: {_inert(what)}." for what in study.skipped)]) + "\n"
 
 
 def _figure(row: pd.Series, measure: str) -> str:

@@ -1,81 +1,132 @@
 """Running a study. Finished cells are kept, so a rerun does only what is missing."""
 
+import hashlib
 import json
-from dataclasses import dataclass
+import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 
 import pandas as pd
 
+from .. import __version__
+from ..audit.sources import frame, usual_ways, without_posts
 from ..datasets.dataset import load_dataset
-from ..datasets.export import write_table
 from ..errors import HatelensError
-from ..home import home, replacing
-from ..models.kinds import KINDS
-from ..models.predictions import scores
+from ..home import own
 from ..progress import Progress, silent
-from .cells import run_cell
-from .config import Config, load_config
-from .report import KEYS, report
+from .cells import Cell, content_of, run_cells
+from .config import Config, Model, load_config
+from .report import html_report, markdown_report
+from .saved import RECORD, Study, read_record, save_study
+from .tables import describe, tabulate_study
+
+LIBRARIES = ("torch", "transformers", "numpy", "pandas", "scikit-learn", "statsmodels")
 
 
-@dataclass(frozen=True)
-class Study:
-    table: pd.DataFrame  # a row a cell; a paper's figures are in the `paper_` columns
-    skipped: dict[str, str]  # what could not run, and why
-    folder: Path
-
-
-def run_study(source: str | Path, folder: Path | None = None, progress: Progress = silent) -> Study:
-    """Train and test every cell. One that fails is reported, and spoils no other."""
+def run_study(
+    source: str | Path,
+    folder: Path | None = None,
+    progress: Progress = silent,
+    *,
+    scheduler: str | None = None,
+    workers: int | None = None,
+    overwrite: bool = False,
+) -> Study:
+    """Train, test and audit every cell. One that fails is reported, and spoils no other."""
     config = load_config(source)
-    recipes, rows, checksums, skipped = config.recipes(), [], {}, {}
+    skipped: dict[str, str] = {}
+    contents = _contents(config, skipped, progress)
+    datasets, frames = {}, {}
     for name in config.datasets:
-        try:
-            dataset = load_dataset(name, config.positive, config.splits, progress=progress)
-        except HatelensError as error:
-            skipped[name] = str(error)
-            continue
-        checksums[name] = dataset.checksum
-        for label, recipe in recipes:
-            encoder = recipe.encoder if "encoder" in KINDS[recipe.kind].options else ""
-            cell = {"dataset": name, "encoder": encoder, "model": label, "seed": recipe.seed}
-            try:
-                predictions = run_cell(recipe, dataset, progress)
-                rows.append(cell | {"n": len(predictions)} | scores(predictions))
-            except HatelensError as error:
-                if str(error) not in skipped.values():
-                    skipped[f"{encoder or label} on {name}"] = str(error)
-    if not rows:
+        with _noting(skipped, Path(name).name):
+            dataset = load_dataset(
+                name,
+                config.positive,
+                config.split_protocol,
+                text_column=config.text_column,
+                label_column=config.label_column,
+                hate_labels=config.hate_labels,
+                progress=progress,
+            )
+            compared = any(model.variant != "none" for model, _ in contents)
+            ways = config.by or (usual_ways(dataset) if compared else [])
+            label = name if dataset.name in datasets else dataset.name
+            frames[label], datasets[label] = frame(dataset.split("test"), ways), dataset
+
+    settings = _portable(config)
+    checksums = {name: dataset.checksum for name, dataset in datasets.items()}
+    folder = folder or own("studies") / _folder_name(source, settings, checksums, contents)
+    if (folder / RECORD).exists() and not overwrite and read_record(folder).get("config", settings) != settings:
+        raise HatelensError(f"{folder} holds another study. Choose another, or pass --overwrite.")
+
+    plan = [(name, model, content) for model, content in contents for name in datasets]
+    cells = [Cell(model.recipe, datasets[name], content) for name, model, content in plan]
+    parts, finished = [], []
+    for (name, model, _), result in zip(plan, run_cells(cells, scheduler, workers, progress), strict=True):
+        if isinstance(result, str):
+            skipped[f"{_name(model)} on {name}"] = result
+        else:
+            parts.append(frames[name].assign(p_hate=result, dataset=name, **describe(model)))
+            finished += [model] * (model not in finished)
+    if not parts:
         raise HatelensError(f"No cell could run. {next(iter(skipped.values()))}")
-    table = _beside_published(pd.DataFrame(rows), config)
-    study = Study(table, skipped, folder or home("studies") / Path(source).stem)
-    _save(study, config, f"hatelens study {Path(source).name}", checksums)
+
+    progress("Testing", 0, 1)
+    predictions = pd.concat(parts).sort_values("dataset", key=lambda c: c.map(list(datasets).index), kind="stable", ignore_index=True)
+    predictions = predictions if config.quote_posts else without_posts(predictions)
+    record = {
+        "title": config.title,
+        "command": f"hatelens study {Path(source).name}",
+        "config": settings,
+        "data_checksums": checksums,
+        "data_sizes": {name: d.posts["split"].value_counts().to_dict() for name, d in datasets.items()},
+        "credits": {name: dataset.credit for name, dataset in datasets.items()},
+        "versions": {"hatelens": __version__, "python": platform.python_version()}
+        | {name: version(name) for name in LIBRARIES},
+        "skipped": skipped,
+    }
+    study = Study(tabulate_study(config, finished, predictions), record, folder)
+    reports = {"report.md": markdown_report(study), "report.html": html_report(study)}
+    save_study(study, predictions, reports)
     return study
 
 
-def _beside_published(table: pd.DataFrame, config: Config) -> pd.DataFrame:
-    if not config.published:
-        return table
-    paper = pd.DataFrame(config.published).rename(
-        columns=lambda c: c if c in KEYS else f"paper_{c}"
-    )
-    return table.merge(paper, how="left", on=[key for key in KEYS if key in paper])
+@contextmanager
+def _noting(skipped: dict[str, str], what: str) -> Iterator[None]:
+    try:
+        yield
+    except HatelensError as error:
+        skipped[what] = str(error)
 
 
-def _save(study: Study, config: Config, command: str, checksums: dict[str, str]) -> None:
-    record = {
-        "format": 1,
-        "command": command,
-        "data_checksums": checksums,
-        "versions": {name: version(name) for name in ("torch", "transformers", "scikit-learn")},
-        "skipped": list(study.skipped),
-    }
-    files = {
-        "study.json": json.dumps(record, indent=1),
-        "report.md": report(config, study.table, list(study.skipped)),
-    }
-    write_table(study.table, study.folder / "results.csv")
-    for name, text in files.items():
-        with replacing(study.folder / name) as scratch:
-            scratch.write_text(text + "\n", "utf-8")
+def _contents(config: Config, skipped: dict[str, str], progress: Progress) -> list[tuple[Model, str]]:
+    """The models whose embedding or encoder can be had. One that cannot is asked for only once."""
+    found = []
+    for model in config.grid():
+        about = describe(model)
+        basis = str(about["embedding"] or about["encoder"] or model.label)
+        what = basis if model.variant == "none" else f"{basis}, {model.variant}"
+        if not {basis, what} & set(skipped):
+            with _noting(skipped, what):
+                found.append((model, content_of(model.recipe, config.split_protocol, progress)))
+    return found
+
+
+def _name(model: Model) -> str:
+    *names, seed = describe(model).values()
+    return f"{' '.join(str(name) for name in names if name)}, seed {seed},"
+
+
+def _portable(config: Config) -> dict:
+    """The configuration, with files by name alone: a report should not tell where they lay."""
+    settings = config.model_dump(mode="json", exclude={"published"})
+    files = ("datasets", "embeddings", "biases")
+    return settings | {key: [Path(name).name for name in settings[key]] for key in files}
+
+
+def _folder_name(source: str | Path, settings: dict, checksums: dict, contents: list[tuple[Model, str]]) -> str:
+    """Other inputs get another folder, so no study takes the place of a different one."""
+    inputs = json.dumps([settings, checksums, [content for _, content in contents]])
+    return f"{Path(source).stem}-{hashlib.sha256(inputs.encode()).hexdigest()[:6]}"

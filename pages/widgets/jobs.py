@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import streamlit as st
 
 from core.errors import HatelensError
-from core.models.jobs import Job, start_training
+from core.jobs import Job, start_training
 from core.models.store import new_file
 
 from . import show

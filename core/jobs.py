@@ -14,8 +14,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..home import ROOT, data_home, home
-from ..progress import Progress
+from .home import ROOT, data_home, home
+from .progress import Progress
 
 MAX_JOBS_KEPT = 20
 
@@ -91,7 +91,7 @@ def start_training(
     for option, (file, content) in files.items():
         options[option] = path = home("cache", "jobs", folder.name, option) / Path(file).name
         path.write_bytes(content)
-    package = __name__.removesuffix(".models.jobs")
+    package = __name__.removesuffix(".jobs")
     # One core is left for the dashboard: threads that wait for a busy core slow both down.
     threads = {"OMP_NUM_THREADS": str(max(1, (os.cpu_count() or 1) - 1))}
     with (folder / "errors.txt").open("wb") as errors:

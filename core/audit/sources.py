@@ -1,0 +1,76 @@
+"""A detector's predictions on a data set, with every grouping. Those kept on disk hold no posts."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ..datasets.dataset import Dataset
+from ..datasets.groups import DIALECT, grouped, groupings
+from ..home import ASSETS, checksum, own
+from ..models.store import model_file
+from ..models.detector import Detector
+from ..models.predictions import caveats, unseen
+from ..progress import Progress, silent
+from ..text import fingerprint
+
+SHIPPED = ASSETS / "results" / "audits"
+BY = "by "  # a column `by target` holds that grouping
+
+
+def scored(
+    detector: Detector,
+    dataset: Dataset,
+    ways: list[str],
+    split: str | None = None,
+    progress: Progress = silent,
+) -> pd.DataFrame:
+    """A predictions table grouped in the first of the `ways`, with its provenance in `attrs`."""
+    split = split or dataset.audited
+    posts = unseen(detector, dataset, split)
+    table = frame(posts, ways)
+    table["p_hate"] = detector.predict(posts["text"].tolist(), progress)
+    table.attrs = {
+        "command": f"hatelens audit --model {detector.card.name} --dataset {dataset.name}",
+        "data": f"{len(posts):,} {'' if split == 'all' else split + ' '}posts of {dataset.name}",
+        "data_checksum": dataset.checksum,
+        "credit": dataset.credit,
+        "notes": caveats(detector.card, dataset, len(dataset.split(split)) - len(posts)),
+    }
+    return table.assign(variant=detector.card.name)
+
+
+def frame(posts: pd.DataFrame, ways: list[str]) -> pd.DataFrame:
+    groups = {BY + way: grouped(posts, way) for way in ways}
+    first = {"group": groups[BY + ways[0]]} if ways else {}
+    return pd.DataFrame({"post": posts["text"], "label": posts["label"], **first, **groups})
+
+
+def usual_ways(dataset: Dataset) -> list[str]:
+    """All of a set's own groupings. Dialect stands in where it has none."""
+    return [way for way in groupings(dataset.posts) if way != DIALECT] or [DIALECT]
+
+
+def ways_in(table: pd.DataFrame) -> list[str]:
+    return [c.removeprefix(BY) for c in table if c.startswith(BY) and table[c].notna().any()]
+
+
+def post_ids(texts: pd.Series) -> pd.Series:
+    return texts.map(lambda text: f"#{fingerprint(text):08x}")
+
+
+def without_posts(table: pd.DataFrame) -> pd.DataFrame:
+    """Scores are cut, never rounded up, to four places: that halves a file, and no verdict moves."""
+    return table.assign(post=post_ids(table["post"]), p_hate=np.floor(table["p_hate"].astype(float) * 1e4) / 1e4)
+
+
+def _kept(model: str, dataset: str) -> Path:
+    return own("cache", "audits") / f"{checksum(model_file(model))[:24]}-{dataset}.parquet"
+
+
+def stored(model: str, dataset: str) -> pd.DataFrame | None:
+    """Predictions that need no model and no data set: shipped, or kept from an earlier audit."""
+    for path in (SHIPPED / dataset / f"{model}.parquet", _kept(model, dataset)):
+        if path.exists():
+            return pd.read_parquet(path)
+    return None

@@ -1,0 +1,117 @@
+"""Commands that ask whom a detector fails."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..errors import HatelensError
+from .options import (
+    HateLabel,
+    Job,
+    Json,
+    LabelColumn,
+    Overwrite,
+    Positive,
+    Protocol,
+    Scheduler,
+    TextColumn,
+)
+from .output import printable, progress_bar, refuse_same, say, show_json, show_table
+
+By = Annotated[
+    str | None,
+    Option("--by", "--group-column", help="target, target_gender, target_race, dialect, or a column."),
+]
+
+
+def audit(
+    model: Annotated[list[str] | None, Option(help="A model [space]; repeat to compare.")] = None,
+    dataset: Annotated[str | None, Option(help="A data set's name, or a labelled table.")] = None,
+    predictions: Annotated[Path | None, Option(help="Any system's verdicts, in a table.")] = None,
+    by: By = None,
+    reference: Annotated[str | None, Option(help="The group to compare with [male, white].")] = None,
+    threshold: Annotated[float, Option(help="Flag a post from this p_hate up.")] = 0.5,
+    protocol: Protocol = "default",
+    split: Annotated[str | None, Option(help="By default: test, or all of a plain table.")] = None,
+    positive: Positive = None,
+    text_column: TextColumn = None,
+    label_column: LabelColumn = None,
+    hate_label: HateLabel = None,
+    as_json: Json = False,
+    out: Annotated[Path | None, Option(help="Also write the predictions to this file.")] = None,
+    posts: Annotated[bool, Option(help="Put the posts, not just their ids, in --out.")] = True,
+) -> None:
+    """Find a detector's error rates by group, and test their differences."""
+    import pandas as pd
+
+    from .. import load_detector
+    from ..audit.report import audit as run
+    from ..audit.sources import scored, usual_ways, without_posts
+    from ..audit.table import read_predictions
+    from ..datasets.export import check_writable, write_table
+    from ..models.predictions import dataset_for
+
+    if bool(dataset) == bool(predictions) or (predictions and (model or out)):
+        raise HatelensError("Give either --dataset (and --model), or --predictions FILE alone.")
+    refuse_same(out, dataset)
+    check_writable(out)
+    if predictions:
+        data = read_predictions(predictions, by, label_column, hate_label or (), positive)
+    else:
+        detectors = [load_detector(name) for name in dict.fromkeys(model or ["space"])]
+        card = detectors[0].card
+        with progress_bar() as progress:
+            source = dataset_for(
+                card.model_copy(update={"positive": positive or card.positive}),
+                str(dataset),
+                text_column=text_column,
+                label_column=label_column,
+                hate_labels=hate_label or (),
+                progress=progress,
+            )
+            ways = [by] if by else usual_ways(source)
+            tables = [scored(each, source, ways, split, progress) for each in detectors]
+        table = pd.concat(tables, ignore_index=True)
+        if out:
+            write_table(table if posts else without_posts(table), out)
+        data = read_predictions(table).noting(f"Grouped by {ways[0]}.", *tables[0].attrs["notes"])
+    result = run(data, reference, threshold, protocol)
+    if as_json:
+        return show_json(result.summary())
+    several = ["variant"] * (len(result.variants) > 1)
+    rates = [f"{outcome}{end}" for outcome in ("fp", "fn") for end in ("r", "r_low", "r_high", "_note")]
+    for shown in (
+        result.variant_groups[[*several, "group", "n", *rates]],
+        result.variants[[*several, "fpr", "fnr", "fped", "fned"]],
+        result.terms[["outcome", "term", "reference", "coef", "p", "p_adjusted", "note"]],
+    ):
+        show_table(shown)
+        print()
+    print(printable(result.finding))
+    for note in result.notes:
+        say(note)
+
+
+def study(
+    config: Annotated[str, Argument(help="A TOML file, or quick, sun, sun-builtin or fahim…")],
+    scheduler: Scheduler = None,
+    workers: Annotated[int | None, Option(help="Local processes [one a core].")] = None,
+    out: Annotated[Path | None, Option(help="The folder to write [under HATELENS_HOME].")] = None,
+    overwrite: Overwrite = False,
+    as_json: Json = False,
+    job: Job = None,
+) -> None:
+    """Train, test and audit a grid of models, such as a paper's experiments."""
+    from .. import run_study
+    from ..study.findings import conclusion
+
+    with progress_bar(job) as progress:
+        result = run_study(
+            config, out, progress, scheduler=scheduler, workers=workers, overwrite=overwrite
+        )
+    show_table(result.table, as_json)
+    for what, why in result.skipped.items():
+        say(f"Skipped {what}: {why}")
+    say(conclusion(result))
+    say(f"Wrote {result.folder}")

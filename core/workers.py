@@ -1,0 +1,85 @@
+"""Tasks in other processes: on this machine, or on a Dask cluster. The code is the same."""
+
+import os
+import pickle
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, as_completed
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from .errors import HatelensError, blaming
+from .home import ROOT
+
+T = TypeVar("T")
+BYTES_EACH = 2 << 30  # of memory for a local worker
+
+
+@contextmanager
+def executor(scheduler: str | None, workers: int = 1) -> Iterator[Executor]:
+    if scheduler is None:
+        import loky
+
+        # The timeout ends workers whose parent was killed.
+        pool = loky.ProcessPoolExecutor(workers, timeout=10, env={"OMP_NUM_THREADS": "1"})
+        try:
+            yield pool
+        finally:
+            pool.shutdown(kill_workers=True)
+        return
+    with blaming("--scheduler needs Dask (pip install 'dask[distributed]')", ImportError):
+        from distributed import Client
+    with blaming(f"No Dask scheduler answers at {scheduler}", OSError, ValueError):
+        client = Client(scheduler, timeout=10, set_as_default=False)
+    with client:
+        with blaming(f"No worker has joined {scheduler} (start `dask worker`)", TimeoutError):
+            client.wait_for_workers(1, timeout=60)
+        yield client.get_executor(pure=False)
+
+
+def portable(*pickled: bytes) -> Callable[[], Any]:
+    """A function and its arguments as a closure, which a scheduler passes on without hatelens."""
+    folder = str(ROOT if __package__ == "core" else ROOT.parent)
+
+    def run() -> Any:
+        import sys
+
+        sys.path += [folder] * (folder not in sys.path)  # a checkout is on no worker's path
+        function, *arguments = map(pickle.loads, pickled)
+        return function(*arguments)
+
+    return run
+
+
+def run_all(
+    function: Callable[..., T],
+    tasks: Sequence[tuple],
+    scheduler: str | None = None,
+    workers: int | None = None,
+) -> Iterator[tuple[int, T | BaseException]]:
+    """Each task's number, with its result or its error, as it finishes."""
+    if not tasks:
+        return
+    if workers is not None and workers < 1:
+        raise HatelensError("Give at least 1 worker.")
+    lost = []
+    distinct = {id(part): part for task in tasks for part in (function, *task)}
+    pickled = {key: pickle.dumps(part) for key, part in distinct.items()}
+    with executor(scheduler, min(len(tasks), workers or _room())) as pool:
+        futures = {
+            pool.submit(portable(*(pickled[id(part)] for part in (function, *task)))): i for i, task in enumerate(tasks)
+        }
+        for future in as_completed(futures):
+            if isinstance(future.exception(), BrokenExecutor) and len(tasks) > 1:
+                lost.append(futures[future])
+            else:
+                yield futures[future], future.exception() or future.result()
+    for i in lost:  # a local worker that dies takes the pool with it, so each goes again alone
+        yield i, next(run_all(function, [tasks[i]], scheduler))[1]
+
+
+def _room() -> int:
+    import loky
+    import psutil
+
+    cores = int(os.environ.get("HATELENS_CORES") or loky.cpu_count())
+    return max(1, min(cores, psutil.virtual_memory().available // BYTES_EACH))
