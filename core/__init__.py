@@ -14,6 +14,8 @@ _HOMES = {
     "load_embedding": "embeddings.catalogue",
     "debias": "bias.methods",
     "measure_bias": "bias.metrics",
+    "compare_methods": "bias.costs",
+    "nearest": "embeddings.explore",
     "Anchors": "models.recipe",
     "load_detector": "models.store",
     "list_models": "models.store",

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import tempfile
 import time
@@ -61,6 +62,13 @@ def trim(cache: Path, most_bytes: int) -> None:
         for path in sorted(filter(Path.is_file, cache.iterdir()), key=lambda p: -p.stat().st_mtime):
             if (total := total + path.stat().st_size) > most_bytes:
                 path.unlink()
+
+
+def safe_name(name: str, what: str) -> str:
+    """A name that can be a file's on any system, in lower case."""
+    if not re.fullmatch(r"\w[\w.-]{0,63}", name):
+        raise HatelensError(f"'{name}' cannot be a {what}'s name. Use up to 64 letters, digits, - and _.")
+    return name.lower()
 
 
 def checksum(path: Path) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..bias.methods import PROTOCOLS
+from ..bias.task import PROTOCOLS
 from ..errors import HatelensError, choose
 from ..models.detector import THRESHOLD
 from .finding import finding

@@ -1,10 +1,16 @@
-"""Positive and negative words, for RNSA."""
+"""Positive and negative words, for RNSA and RNSB."""
 
 import zipfile
-from functools import cache
+from dataclasses import replace
+from functools import cache, lru_cache
 from importlib.resources import files
 
+import numpy as np
+import pyarrow as pa
+
 from ..datasets.catalogue import fetch_dataset
+from ..embeddings.embedding import Embedding
+from ..embeddings.store import unit
 
 Lexicon = tuple[list[str], list[str]]
 
@@ -16,6 +22,19 @@ def vader() -> Lexicon:
     valence = {word: float(mean) for word, mean, *_ in (line.split("\t") for line in lines)}
     words = [word for word in valence if word.isalpha() and len(word) > 1]
     return [w for w in words if valence[w] > 0], [w for w in words if valence[w] < 0]
+
+
+def sentiment_vectors(embedding: Embedding, paper: bool) -> list[np.ndarray] | None:
+    """The positive and the negative words' unit vectors. They are English: it may lack them."""
+    sides = _stored(replace(embedding, transforms=()), paper)
+    rows = [embedding.transformed(*side) for side in sides]
+    return rows if all(map(len, rows)) else None
+
+
+@lru_cache(4)
+def _stored(embedding: Embedding, paper: bool) -> list[tuple[pa.Array, np.ndarray]]:
+    sides = (embedding.stored(side, paper) for side in (hu_and_liu() if paper else vader()))
+    return [(spellings, unit(rows)) for _, spellings, rows in sides]
 
 
 def hu_and_liu() -> Lexicon:

@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from ..errors import choose
-from ..files import read_settings
-from ..home import ASSETS
+from ..errors import HatelensError, choose
+from ..files import read_settings, to_toml
+from ..home import ASSETS, own, replacing, safe_name
 
-SHIPPED = {path.stem: path for path in sorted((ASSETS / "wordlists").glob("*.toml"))}
+SHIPPED = {name: ASSETS / "wordlists" / f"{name}.toml" for name in ("gender", "race", "religion", "age")}
+MAX_WORDS, MAX_GROUPS = 5000, 20
 
 
 class WordList(BaseModel):
@@ -16,7 +17,7 @@ class WordList(BaseModel):
 
     name: str = "your word list"
     defining_sets: list[list[str]] = Field(min_length=1)  # words that differ only in the group
-    roles: dict[str, list[str]] = Field(min_length=2)  # each group's head word: its stereotypes
+    roles: dict[str, list[str]] = Field(min_length=2, max_length=MAX_GROUPS)  # each group's head word: its stereotypes
     targets: list[str] = []  # for MAC; by default, the words of the defining sets
     neutral: list[str] = []  # for MAC, in place of the roles
     rnsa_targets: list[str] = []  # by default, the last word of each set, and the last head word
@@ -28,6 +29,31 @@ class WordList(BaseModel):
         if any(len(set(words)) < 2 for words in sets):
             raise ValueError("each set needs two or more different words")
         return sets
+
+    @model_validator(mode="after")
+    def _sized(self) -> "WordList":
+        lists = [*self.defining_sets, *self.roles.values(), self.targets, self.neutral, self.keep, self.rnsa_targets]
+        if sum(map(len, lists)) > MAX_WORDS:
+            raise ValueError(f"the limit is {MAX_WORDS:,} words")
+        if not all(self.roles.values()):
+            raise ValueError("each group needs a role word or more")
+        return self
+
+    @property
+    def contrasts(self) -> list[list[str]]:
+        """The sets that have a word for each group, in the order of the head words.
+
+        A head word takes the place in the sets at which it stands, or else the first free one.
+        """
+        heads = [head.lower() for head in self.roles]
+        sets = [members for members in self.defining_sets if len(members) == len(heads)]
+        places: dict[str, int] = {}
+        for place, column in enumerate(zip(*sets, strict=True)):
+            named = [head for head in heads if head in map(str.lower, column) and head not in places]
+            places |= {head: place for head in named[:1]}
+        free = (place for place in range(len(heads)) if place not in places.values())
+        order = [places[head] if head in places else next(free) for head in heads]
+        return [[members[place] for place in order] for members in sets] or [list(self.roles)]
 
     @property
     def defining_words(self) -> list[str]:
@@ -44,8 +70,22 @@ class WordList(BaseModel):
 
 
 def load_word_list(source: str | Path | WordList) -> WordList:
-    """A shipped list by name, or a TOML file of the same form."""
+    """A shipped or saved list by name, or a TOML file of the same form."""
     if isinstance(source, WordList):
         return source
-    path = source if Path(source).suffix else choose(SHIPPED, str(source), "word list")
+    path = Path(source) if Path(source).suffix else choose(word_lists(), str(source), "word list")
     return read_settings(path, WordList)
+
+
+def word_lists() -> dict[str, Path]:
+    return SHIPPED | {path.stem: path for path in sorted(own("wordlists").glob("*.toml"))}
+
+
+def save_word_list(words: WordList, name: str, overwrite: bool = False) -> str:
+    """Keep a list under a name, which `--bias` and every page then take."""
+    name = safe_name(name.replace(".", "-"), "word list")
+    if name in SHIPPED or (name in word_lists() and not overwrite):
+        raise HatelensError(f"A word list called '{name}' exists. Choose another name.")
+    with replacing(own("wordlists") / f"{name}.toml") as scratch:
+        scratch.write_text(to_toml(words.model_copy(update={"name": name})), "utf-8")
+    return name

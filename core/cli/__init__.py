@@ -20,6 +20,7 @@ for command in (
     setup.fetch,
     embeddings.bias,
     embeddings.debias,
+    embeddings.compare,
     detectors.classify,
     detectors.evaluate,
     detectors.lexicon,

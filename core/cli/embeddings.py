@@ -1,18 +1,22 @@
 """Commands on embeddings."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from .options import Json, Protocol
 from .output import progress_bar, refuse_same, say, show_json, show_table
 
-Source = Annotated[str, Argument(help="An embedding's name, or a word2vec or GloVe file.")]
-Bias = Annotated[str, Option(help="gender, race, or a word list in TOML.")]
-Method = Annotated[str, Option("--debias", help="none, hard, soft, or random as a control.")]
+if TYPE_CHECKING:
+    from ..embeddings.embedding import Embedding
+
+Source = Annotated[str, Argument(help="An embedding's name, or a word2vec, GloVe or fastText file.")]
+Bias = Annotated[str, Option(help="gender, race, religion, age, or a word list in TOML.")]
+Method = Annotated[str, Option("--debias", help="none, hard, soft, projection, inlp, leace, double-hard, half-sibling or random.")]
 Directions = Annotated[int, Option(help="Directions in the bias subspace.")]
 Strength = Annotated[float, Option(help="λ, for soft debiasing.")]
+Frequent = Annotated[int, Option(help="How many of the first words the costlier work reads.")]
 
 
 def bias(
@@ -21,25 +25,54 @@ def bias(
     method: Method = "none",
     k: Directions = 3,
     strength: Strength = 0.2,
+    frequent: Frequent = 50_000,
     protocol: Protocol = "default",
+    drivers: Annotated[str | None, Option(help="List the words that drive this metric.")] = None,
+    costs: Annotated[bool, Option("--costs", help="Add word similarity and the probe.")] = False,
     as_json: Json = False,
 ) -> None:
     """Measure an embedding's bias, as it is or debiased."""
-    from .. import debias as apply
-    from .. import load_embedding, measure_bias
-    from ..bias.metrics import METRICS, missing_words
+    from ..bias import metrics
+    from ..bias.methods import debias as apply
 
-    with progress_bar() as progress:
-        vectors = apply(load_embedding(embedding, progress), bias, method, k, strength, protocol)
-    table, missing = measure_bias(vectors, bias, protocol), missing_words(vectors, bias, protocol)
+    original = _load(embedding)
+    vectors = apply(original, bias, method, k, strength, protocol, frequent)
+    if drivers:
+        return show_table(metrics.drivers(vectors, bias, drivers, protocol), as_json)
+    table, extra = metrics.measure_bias(vectors, bias, protocol), {}
+    missing = metrics.missing_words(vectors, bias, protocol)
+    if costs:
+        from ..bias.costs import costs as measure
+        from ..bias.task import Task
+        from ..bias.wordlists import load_word_list
+
+        extra = measure(Task(original, load_word_list(bias), frequent=frequent), vectors)
     if as_json:
-        return show_json({**table["value"], "missing": missing})
-    meanings = [metric.meaning for metric in METRICS.values()]
-    show_table(
-        table.assign(fair=table["fair"].astype(int), meaning=meanings).reset_index(names="metric")
-    )
+        intervals = dict(zip(table.index, table[["low", "high"]].to_numpy().tolist(), strict=True))
+        more = {"weat_p": table.at["weat", "p"], "intervals": intervals, "missing": missing}
+        return show_json({**table["value"], **extra, **more})
+    table["meaning"] = [metric.meaning for metric in metrics.METRICS.values()]
+    for name, value in extra.items():
+        table.loc[name, "value"] = value
+    show_table(table.reset_index(names="metric"))
     if missing:
         say(f"Not in the embedding, so skipped: {', '.join(missing)}")
+
+
+def compare(
+    embedding: Source,
+    bias: Bias = "gender",
+    k: Directions = 3,
+    frequent: Frequent = 50_000,
+    as_json: Json = False,
+) -> None:
+    """Try every debiasing method: the bias that each leaves, and the quality."""
+    from .. import compare_methods
+
+    vectors = _load(embedding)
+    with progress_bar() as progress:
+        table = compare_methods(vectors, bias, k, frequent, progress)
+    show_table(table, as_json)
 
 
 def debias(
@@ -49,14 +82,24 @@ def debias(
     method: Method = "hard",
     k: Directions = 3,
     strength: Strength = 0.2,
+    frequent: Frequent = 50_000,
     protocol: Protocol = "default",
 ) -> None:
     """Write a debiased embedding to a file."""
     from .. import debias as apply
-    from .. import load_embedding
 
     refuse_same(out, embedding)
+    vectors = apply(_load(embedding), bias, method, k, strength, protocol, frequent)
     with progress_bar() as progress:
-        vectors = apply(load_embedding(embedding, progress), bias, method, k, strength, protocol)
         vectors.save(out, progress)
     say(f"Wrote {len(vectors):,} words to {out}")
+
+
+def _load(source: str) -> "Embedding":
+    from .. import load_embedding
+
+    with progress_bar() as progress:
+        vectors = load_embedding(source, progress)
+    if vectors.store.left_out:
+        say(f"Rows left out, as repeated words or zero vectors: {vectors.store.left_out:,}")
+    return vectors

@@ -25,10 +25,11 @@ def train(
     dataset: Dataset,
     name: Annotated[str, Option(help="What to save the model as.")],
     embedding: Annotated[str | None, Option(help="GRU: a name or a file [builtin].")] = None,
-    bias: Annotated[str | None, Option(help="GRU: gender, race or a word list [gender].")] = None,
-    debias: Annotated[str | None, Option(help="GRU: none, hard, soft or random [none].")] = None,
-    k: Annotated[int | None, Option(help="GRU: directions in the bias subspace [3].")] = None,
-    strength: Annotated[float | None, Option(help="GRU: λ, for soft debiasing [0.2].")] = None,
+    bias: Annotated[str | None, Option(help="gender, race or a word list [gender].")] = None,
+    debias: Annotated[str | None, Option(help="For gru and frozen space; as in `bias` [none].")] = None,
+    k: Annotated[int | None, Option(help="Directions in the bias subspace [3].")] = None,
+    strength: Annotated[float | None, Option(help="λ, for soft debiasing [0.2].")] = None,
+    frequent: Annotated[int | None, Option(help="Frequent words to fit to [50,000].")] = None,
     units: Annotated[int | None, Option(help="GRU: units each way [200].")] = None,
     encoder: Annotated[
         str | None, Option(help="A Hugging Face name or folder [MiniLM-L6].")
@@ -81,6 +82,7 @@ def train(
             debias=debias,
             k=k,
             strength=strength,
+            frequent=frequent,
             units=units,
             encoder=encoder,
             anchors=anchors and load_anchors(anchors),

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import regex
-from filelock import FileLock
 
 from ..download import MINILM_REVISION, Remote, download
 from ..errors import HatelensError, listed
-from ..home import checksum, existing, home, replacing
+from ..home import checksum, existing, home, lock, own, replacing, trim
 from ..progress import Progress, silent
 from . import builtin
 from .embedding import Embedding
@@ -48,12 +47,18 @@ PUBLISHED = {
 
 def converted() -> list[str]:
     """The embeddings that open with no download, `builtin` first."""
-    names = {path.parent.name for path in home("embeddings").glob("*/words.arrow")}
+    files = [*home("embeddings").glob("*/words.arrow"), *own("embeddings").glob("*/words.arrow")]
+    names = {file.parent.name for file in files if file.parent == _folder(file.parent.name)}
     return [BUILTIN, *sorted(names - {BUILTIN})]
 
 
+def _folder(name: str) -> Path:
+    """Published embeddings are everyone's, and an upload is its owner's."""
+    return (home if name == BUILTIN or name in PUBLISHED else own)("embeddings") / name
+
+
 def load_embedding(source: str | Path, progress: Progress = silent) -> Embedding:
-    """An embedding by name (downloaded if need be), or a word2vec or GloVe file."""
+    """An embedding by name (downloaded if need be), or a word2vec, GloVe or fastText file."""
     name = str(source).lower()
     if name == BUILTIN:
         store = _open(name, lambda to: write_store(to, builtin.whole_words(), MINILM_REVISION))
@@ -76,8 +81,8 @@ def load_embedding(source: str | Path, progress: Progress = silent) -> Embedding
 
 
 def _open(name: str, convert: Callable[[Path], None]) -> Store:
-    folder = home("embeddings") / name
-    with FileLock(home("cache", "locks") / f"{name}.lock"):
+    folder = _folder(name)
+    with lock(name):
         try:
             return Store(folder)
         except (OSError, ValueError, EOFError):  # not there yet, or damaged
@@ -102,7 +107,8 @@ def _remembered_checksum(file: Path) -> str:
     status = file.stat()
     identity = f"{file.resolve()} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
     note = home("cache", "checksums") / hashlib.sha256(identity.encode()).hexdigest()
-    if not note.exists():
+    if not note.exists() or note.stat().st_size != 64:
+        trim(note.parent, 1 << 16)
         with replacing(note) as scratch:
             scratch.write_text(checksum(file))
     return note.read_text()

@@ -1,19 +1,24 @@
 """Looking words up in an embedding, debiased or not."""
 
+import gzip
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 import regex
 
 from ..home import replacing
 from ..progress import Progress, silent
-from .readers import ROWS, Block
+from .readers import Block
 from .store import Store, unit
+from .transform import Transform
 
-# Spellings and their unit vectors in, new vectors out.
-Transform = Callable[[Sequence[str], np.ndarray], np.ndarray]
+FREQUENT = 50_000  # files list their words by frequency, and costly work reads this many
+_ROWS = 256  # few enough to stay in the processor's cache through all of a transform's steps
+_SPACE = regex.compile("[ \n]")
 
 
 @dataclass(frozen=True)
@@ -32,46 +37,66 @@ class Embedding:
 
     def find(self, word: str, exact: bool = False) -> tuple[str, np.ndarray] | None:
         """A word's spelling here and its stored vector: as typed, then in other letter cases."""
-        for spelling in (word,) if exact else (word, word.lower(), word.title(), word.upper()):
+        usual = unicodedata.normalize("NFC", word).replace(" ", "_")
+        others = () if exact else (word.lower(), usual, usual.lower(), usual.title(), usual.upper())
+        for spelling in dict.fromkeys((word, *others)):
             if (row := self.store.row(spelling)) is not None:
                 return spelling, self.store.vectors[row]
         if self.compose and (vector := self.compose(word)) is not None:
             return word.lower(), vector
         return None
 
+    def stored(self, words: Sequence[str], exact: bool = False) -> tuple[list[str], pa.Array, np.ndarray]:
+        """The words that were found, their spellings here, and their vectors before debiasing."""
+        found = [(word, *hit) for word in words if (hit := self.find(word, exact))]
+        spellings = pa.array([spelling for _, spelling, _ in found], pa.large_string())
+        rows = np.array([row for *_, row in found], np.float32).reshape(-1, self.dimensions)
+        return [word for word, *_ in found], spellings, rows
+
+    def transformed(self, spellings: pa.Array, rows: np.ndarray) -> np.ndarray:
+        for transform in self.transforms:
+            odd, moved = transform.exceptions(spellings), np.empty_like(rows)
+            cuts = odd.searchsorted(range(0, len(rows) + _ROWS, _ROWS))
+            for i, start in enumerate(range(0, len(rows), _ROWS)):
+                part, mine = slice(start, start + _ROWS), odd[cuts[i] : cuts[i + 1]] - start
+                moved[part] = transform(spellings[part], rows[part], mine)
+            rows = moved
+        return rows
+
     def lookup(self, words: Sequence[str], exact: bool = False, raw: bool = False) -> Block:
         """The words that were found, and their vectors: of unit length, unless `raw`."""
-        found = [(word, *hit) for word in words if (hit := self.find(word, exact))]
-        rows = np.array([row for *_, row in found], np.float32).reshape(-1, self.dimensions)
-        rows = self._transformed([spelling for _, spelling, _ in found], rows)
-        return [word for word, *_ in found], rows if raw else unit(rows)
+        found, spellings, rows = self.stored(words, exact)
+        rows = self.transformed(spellings, rows)
+        return found, rows if raw else unit(rows)
 
-    def blocks(self) -> Iterator[Block]:
-        for start in range(0, len(self), ROWS):
-            words = self.store.words[start : start + ROWS].to_pylist()
-            yield words, self._transformed(words, self.store.vectors[start : start + ROWS])
+    def matrix(self, start: int = 0, stop: int | None = None) -> np.ndarray:
+        """These rows of the vocabulary. Debiased ones have unit length."""
+        return self.transformed(self.store.words[start:stop], self.store.vectors[start:stop])
+
+    def frequent(self, count: int = FREQUENT) -> Block:
+        """The first words, and their unit vectors."""
+        return self.store.words[:count].to_pylist(), unit(self.matrix(0, count))
+
+    def blocks(self, size: int = 8192) -> Iterator[Block]:
+        for start in range(0, len(self), size):
+            yield self.store.words[start : start + size].to_pylist(), self.matrix(start, start + size)
 
     def save(self, path: str | Path, progress: Progress = silent) -> None:
-        """Write a word2vec file: binary for `.bin`, else text."""
+        """Write a word2vec file: binary for `.bin`, else text; with `.gz` after that, gzipped."""
         path, done = Path(path).expanduser(), 0
-        numbers = " ".join(["%.7g"] * self.dimensions)
-        with replacing(path) as scratch, scratch.open("wb") as file:
+        name, numbers = path.name.lower(), " ".join(["%.7g"] * self.dimensions)
+        with (
+            replacing(path) as scratch,
+            gzip.open(scratch, "wb", 1) if name.endswith(".gz") else scratch.open("wb") as file,
+        ):
             file.write(f"{len(self)} {self.dimensions}\n".encode())
             for words, rows in self.blocks():
-                if path.suffix.lower() == ".bin":
+                if name.removesuffix(".gz").endswith(".bin"):
                     cells = [row.tobytes() for row in rows.astype("<f4")]
                 else:
                     cells = [(numbers % tuple(row)).encode() for row in rows.tolist()]
                 # In this format a space ends the word.
                 names = [_SPACE.sub("_", word).encode() for word in words]
-                file.writelines(b"%s %s\n" % pair for pair in zip(names, cells, strict=True))
+                file.write(b"".join(b"%s %s\n" % pair for pair in zip(names, cells, strict=True)))
                 done += len(words)
                 progress(f"Writing {path.name}", done, len(self))
-
-    def _transformed(self, spellings: Sequence[str], rows: np.ndarray) -> np.ndarray:
-        for transform in self.transforms:
-            rows = unit(transform(spellings, unit(rows))).astype(np.float32, copy=False)
-        return rows
-
-
-_SPACE = regex.compile("[ \n]")

@@ -1,7 +1,9 @@
-"""word2vec (text or binary) and GloVe files, plain or gzipped, streamed a block at a time."""
+"""word2vec, GloVe and fastText files, plain or gzipped, a block at a time. None is unpickled."""
 
 import codecs
 import gzip
+import shutil
+import tempfile
 import zlib
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -18,11 +20,13 @@ Block = tuple[list[str], np.ndarray]
 ROWS = 8192
 MAX_DIMENSIONS = 8192
 MAX_LINE = 32 * MAX_DIMENSIONS
+MAX_WORDS = 20_000_000
+FASTTEXT = (793712314).to_bytes(4, "little")  # the first bytes of a fastText model
 
 
 def read_vectors(path: Path, progress: Progress = silent) -> Iterator[Block]:
     """Words and their float32 rows, in the file's order. The format is told from the content."""
-    failure = f"Cannot read {path.name} as word2vec or GloVe vectors"
+    failure = f"Cannot read {path.name} as word2vec, GloVe or fastText vectors"
     with blaming(failure, OSError, EOFError, ValueError, zlib.error), path.open("rb") as raw:
         file: IO[bytes] = gzip.open(raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw  # type: ignore[assignment]  # noqa: SIM115
         promised, blocks = _open(file)
@@ -30,7 +34,8 @@ def read_vectors(path: Path, progress: Progress = silent) -> Iterator[Block]:
         for words, rows in blocks:
             if not (finite := np.isfinite(rows).all(axis=1)).all():
                 raise ValueError(f"the row for '{words[finite.argmin()]}' holds NaN or infinity")
-            count += len(words)
+            if (count := count + len(words)) > MAX_WORDS:
+                raise ValueError(f"it is over the limit of {MAX_WORDS:,} words")
             progress(f"Converting {path.name}", raw.tell(), path.stat().st_size)
             yield words, rows
         if promised not in (None, count) or not count:
@@ -41,6 +46,10 @@ def read_vectors(path: Path, progress: Progress = silent) -> Iterator[Block]:
 
 
 def _open(file: IO[bytes]) -> tuple[int | None, Iterator[Block]]:
+    magic = file.read(4)
+    file.seek(0)
+    if magic == FASTTEXT:
+        return None, _fasttext(file)
     lines = (line for line in iter(lambda: file.readline(MAX_LINE), b"") if line.strip())
     first = next(lines, b"").removeprefix(codecs.BOM_UTF8)
     fields = first.split()
@@ -53,9 +62,23 @@ def _open(file: IO[bytes]) -> tuple[int | None, Iterator[Block]]:
         file.seek(start)
         return count, _binary(file, width) if binary else _text(lines, width)
     if (width := _trailing_numbers(first)) < 2:
-        what = "a web page" if first.lstrip().startswith(b"<") else "something else"
+        known = {b"<": "a web page", b"\x80": "a pickle, which could run code", b"PK": "a zip archive"}
+        what = next((known[k] for k in known if first.lstrip().startswith(k)), "something else")
         raise ValueError(f"it is {what}, with no word and numbers on its first line")
     return None, _text(chain([first], lines), width)
+
+
+def _fasttext(file: IO[bytes]) -> Iterator[Block]:
+    """Each word's vector, with its n-grams in it. The model is in memory while it is converted."""
+    from gensim.models.fasttext import load_facebook_vectors
+
+    with tempfile.TemporaryDirectory() as folder:
+        with (copy := Path(folder, "model.bin")).open("wb") as plain:
+            shutil.copyfileobj(file, plain)
+        with blaming("This fastText model is cut short, quantised or damaged", Exception):
+            vectors = load_facebook_vectors(str(copy))
+    for start in range(0, len(vectors.index_to_key), ROWS):
+        yield vectors.index_to_key[start : start + ROWS], vectors.vectors[start : start + ROWS]
 
 
 def _trailing_numbers(line: bytes) -> int:

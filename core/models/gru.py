@@ -7,7 +7,6 @@ import pandas as pd
 from torch import Tensor, nn
 
 from ..bias.methods import debias
-from ..bias.wordlists import load_word_list
 from ..embeddings.catalogue import load_embedding
 from ..embeddings.embedding import Embedding
 from ..errors import HatelensError
@@ -25,7 +24,7 @@ class GruNetwork(Network):
         super().__init__()
         recipe, bias = card.recipe, card.word_list or card.recipe.bias
         protocol = "paper" if card.protocol == "sun" else "default"
-        self.embedding = debias(embedding, bias, recipe.debias, recipe.k, recipe.strength, protocol)
+        self.embedding = debias(embedding, bias, recipe.debias, recipe.k, recipe.strength, protocol, recipe.frequent)
         self.gru = nn.GRU(embedding.dimensions, recipe.units, batch_first=True, bidirectional=True)
         self.dropout = nn.Dropout(0.2)
         self.head = nn.Linear(2 * recipe.units, 1)
@@ -57,9 +56,8 @@ class GruNetwork(Network):
 def train(card: Card, train: pd.DataFrame, validation: pd.DataFrame, progress: Progress) -> Trained:
     recipe = card.recipe
     embedding = load_embedding(recipe.embedding, progress)
-    words = None if recipe.debias == "none" else load_word_list(recipe.bias)
-    card = card.with_recipe(embedding=embedding.name, bias=words.name if words else "gender")
-    card = card.model_copy(update={"pin": embedding.store.checksum, "word_list": words})
+    card = card.with_recipe(embedding=embedding.name)
+    card = card.model_copy(update={"pin": embedding.store.checksum})
     network = GruNetwork(embedding, card)
     schedule = Schedule(recipe.epochs or 10, 0.001, budget=2048)
     epochs = epochs_of(network, train, recipe.seed)

@@ -22,14 +22,15 @@ class Kind:
 
 
 _SPACE = ("encoder", "anchors")
-_GRU = ("embedding", "bias", "debias", "k", "strength", "units", "epochs")
+_DEBIASING = ("bias", "debias", "k", "strength", "frequent")
+_GRU = ("embedding", *_DEBIASING, "units", "epochs")
 
 KINDS = {
     "space": Kind(
         "Space Model",
         "space_training",
         "train_space",
-        options=(*_SPACE, "frozen", "start", "epochs"),
+        options=(*_SPACE, *_DEBIASING, "frozen", "start", "epochs"),
     ),
     "gru": Kind("GRU", "gru", options=_GRU, paper="sun"),
     "ssm": Kind("SSM", "space_training", "train_ssm", options=_SPACE),

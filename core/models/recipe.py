@@ -3,11 +3,13 @@
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator, model_validator
 
-from ..bias.methods import STRENGTH, K
+from ..bias.methods import METHODS
+from ..bias.task import STRENGTH, K
 from ..bias.wordlists import WordList
 from ..download import MINILM
+from ..embeddings.embedding import FREQUENT
 from ..errors import choose
 from ..files import read_settings
 from ..home import ASSETS
@@ -52,12 +54,13 @@ class Recipe(BaseModel):
     kind: str
     seed: int = Field(default=0, ge=0, lt=2**31)
     epochs: int | None = Field(default=None, ge=1, le=1000)
-    # The GRU
+    # The GRU; the debiasing is for a frozen `space` too
     embedding: str = "builtin"
     bias: str = "gender"
     debias: str = "none"
     k: int = K
     strength: float = STRENGTH
+    frequent: int = Field(default=FREQUENT, exclude_if=lambda count: count == FREQUENT)
     units: int = Field(default=200, ge=1, le=2048)
     # Models on an encoder
     encoder: str = MINILM
@@ -69,6 +72,17 @@ class Recipe(BaseModel):
     intra: float | None = Field(default=None, ge=0)  # λ2
     layer: int = -1
     anchor_style: str = "word"
+
+    @field_validator("debias")
+    @classmethod
+    def _known(cls, method: str) -> str:
+        return choose({name: name for name in METHODS}, method, "debiasing method")
+
+    @model_validator(mode="after")
+    def _possible(self) -> "Recipe":
+        if self.fine_tuned and self.debias != "none":
+            raise ValueError("only a frozen encoder can be debiased, so add --frozen")
+        return self
 
     @property
     def fine_tuned(self) -> bool:
@@ -82,7 +96,7 @@ class Card(BaseModel):
     name: str
     recipe: Recipe
     pin: str = ""  # the encoder's revision, or the embedding's checksum
-    word_list: WordList | None = None  # as it stood when the GRU's embedding was debiased
+    word_list: WordList | None = None  # as it stood when the model's vectors were debiased
     positive: str = "hate"
     dataset: str = ""
     protocol: str = "publisher"
@@ -99,11 +113,10 @@ class Card(BaseModel):
             self.recipe,
             KINDS[self.recipe.kind].options if self.recipe.kind in KINDS else ("encoder",),
         )
+        how = "" if recipe.debias == "none" else f", {recipe.debias} {recipe.bias} debiasing"
         if "embedding" in options:
-            return recipe.embedding + (
-                "" if recipe.debias == "none" else f", {recipe.debias} {recipe.bias} debiasing"
-            )
-        return recipe.encoder.split("/")[-1] if "encoder" in options else "character n-grams"
+            return recipe.embedding + how
+        return recipe.encoder.split("/")[-1] + how if "encoder" in options else "character n-grams"
 
     def with_recipe(self, **changes: Any) -> "Card":
         return self.model_copy(update={"recipe": self.recipe.model_copy(update=changes)})

@@ -8,7 +8,7 @@ from ..text import split_words
 from .encoder import Encoder, EncoderNetwork
 from .encodings import token_mean
 from .network import BUDGET
-from .recipe import Recipe
+from .recipe import Recipe, Weights
 from .windows import Batch, Windows
 
 TEMPERATURE = 10.0
@@ -23,19 +23,37 @@ class SpaceNetwork(EncoderNetwork):
     The paper pools by the mean. Ours is log(mean(exp(s))), which one hateful word can lift.
     """
 
+    maps: Tensor
+
     def __init__(self, encoder: Encoder, recipe: Recipe) -> None:
         super().__init__(encoder)
         assert recipe.anchors is not None
         self.recipe = recipe
         self.sizes = [len(recipe.anchors.hate), len(recipe.anchors.non_hate)]
         self.anchors = nn.Parameter(embed_anchors(encoder, recipe)[recipe.layer])  # (anchors, d)
+        self.register_buffer("maps", torch.empty(0), persistent=False)  # see contextual.py
+
+    def weights(self) -> Weights:
+        return super().weights() | ({"maps": self.maps.cpu().numpy()} if len(self.maps) else {})
+
+    def load_weights(self, weights: Weights) -> None:
+        super().load_weights(weights)
+        if self.recipe.debias != "none":
+            self.maps = torch.tensor(weights["maps"])
+
+    def vectors(self, batch: Batch, inputs: Tensor | None = None) -> Tensor:
+        """(windows, length, d) unit token vectors, debiased if the recipe says so."""
+        vectors = self.encoder.vectors(batch, inputs, self.recipe.layer)
+        for step in self.maps:
+            vectors = normalize(vectors @ step[:-1] + step[-1], dim=-1)
+        return vectors
 
     def score(self, batch: Batch, inputs: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        s = self.encoder.vectors(batch, inputs, self.recipe.layer) @ self._direction()
+        s = self.vectors(batch, inputs) @ self._direction()
         return self._pool(s, batch.content)[0], s
 
     def attribute(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        vectors = self.encoder.vectors(batch, layer=self.recipe.layer)  # (windows, length, d)
+        vectors = self.vectors(batch)
         score, shares = self._pool(vectors @ self._direction(), batch.content)
         cosines = vectors @ normalize(self.anchors, dim=-1).T  # (windows, length, anchors)
         shares = self.scale * shares[..., None]

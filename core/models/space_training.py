@@ -3,11 +3,13 @@
 from itertools import product
 
 import pandas as pd
+import torch
 from sklearn.metrics import f1_score
 
 from ..errors import HatelensError
 from ..progress import Progress
 from ..text import split_words
+from .contextual import fit_maps
 from .detector import Detector
 from .encoder import Encoder
 from .encodings import encode, mean_examples
@@ -80,11 +82,13 @@ def train_space(
     for layer in (-(-encoder.model.config.num_hidden_layers // 4), -1):
         trial = card.with_recipe(layer=layer)
         reader = encoder if layer == -1 else Encoder(encoder.name, card.pin, depth=layer)
+        network = SpaceNetwork(reader, trial.recipe)
+        if card.word_list:
+            network.maps = torch.from_numpy(fit_maps(reader, trial.recipe, card.word_list))
         training, checking = (
             examples(encode(reader, posts["text"].tolist(), layer, progress), posts)
             for posts in (train, validation)
         )
-        network = SpaceNetwork(reader, trial.recipe)
         schedule = Schedule(card.recipe.epochs or 6, 0.01, anneal=True)
         loss = fit(network, trial, training, checking, schedule, progress)
         tried.append((loss, trial, network.weights()))

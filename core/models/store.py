@@ -6,12 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-import regex
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import load_file, save_file
 
 from ..errors import HatelensError, blaming, choose, listed
-from ..home import ASSETS, existing, own, replacing
+from ..home import ASSETS, existing, own, replacing, safe_name
 from .detector import Detector
 from .kinds import KINDS
 from .recipe import FORMAT, Card, Trained, Weights
@@ -89,11 +88,7 @@ def load_detector(name: str = "space") -> Detector:
 
 def new_file(name: str, overwrite: bool = False) -> Path:
     """Where a model of this name would be saved, if the name may be used."""
-    if not regex.fullmatch(r"\w[\w.-]{0,63}", name):
-        raise HatelensError(
-            f"'{name}' cannot be a model's name. Use up to 64 letters, digits, - . and _."
-        )
-    if name.lower() in shipped():
+    if safe_name(name, "model") in shipped():
         raise HatelensError(f"'{name}' is a shipped model. Choose another name.")
     path = own("models") / f"{name.lower()}{SUFFIX}"
     if path.exists() and not overwrite:

@@ -1,7 +1,9 @@
 """From a recipe and a data set to a saved detector."""
 
+from pathlib import Path
 from typing import Any
 
+from ..bias.wordlists import load_word_list
 from ..datasets.augment import draw
 from ..datasets.dataset import Dataset
 from ..errors import HatelensError, blaming, choose, listed
@@ -34,9 +36,11 @@ def fit_model(recipe: Recipe, dataset: Dataset, name: str, progress: Progress = 
             f"{dataset.name} has too few posts of one class: training and validation each need "
             "both hate and non-hate. Add posts, or check which labels mean hate."
         )
+    words = None if recipe.debias == "none" else load_word_list(recipe.bias)
     card = Card(
         name=name,
-        recipe=recipe,
+        recipe=recipe.model_copy(update={"bias": Path(recipe.bias).stem.lower() if words else "gender"}),
+        word_list=words,
         positive=dataset.positive,
         dataset=dataset.name,
         protocol=dataset.protocol,

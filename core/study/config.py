@@ -8,7 +8,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from ..bias.methods import METHODS, PROTOCOLS
+from ..bias.methods import METHODS
+from ..bias.task import PROTOCOLS
 from ..errors import HatelensError, choose
 from ..files import read_settings
 from ..home import ASSETS
@@ -86,6 +87,8 @@ class Config(BaseModel):
             offered = {"encoder": encoder, "embedding": embedding, **variant}
             settings = {key: value for key, value in offered.items() if value and key in takes}
             settings |= {"seed": seed} | own
+            if own["kind"] == "space" and not own.get("frozen"):  # which cannot be debiased
+                settings = {key: value for key, value in settings.items() if key not in variant}
             for rule in self.exceptions:
                 if rule.get("where", {}).items() <= settings.items():
                     settings |= rule.get("use", {})

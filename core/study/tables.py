@@ -13,7 +13,7 @@ from ..audit.sources import BY, ways_in
 from ..audit.table import read_predictions
 from ..audit.trends import trend
 from ..bias.methods import debias
-from ..bias.metrics import METRICS, measure_bias
+from ..bias.metrics import HEADLINE, METRICS, measure_bias
 from ..datasets.groups import TARGET
 from ..embeddings.catalogue import load_embedding
 from ..errors import HatelensError
@@ -86,8 +86,8 @@ def embedding_bias(config: Config, models: list[Model]) -> pd.DataFrame:
         biases = config.biases if recipe.debias == "none" else [recipe.bias]
         for bias in biases if about["embedding"] and recipe.seed == config.seeds[0] else []:
             vectors = load_embedding(recipe.embedding)
-            vectors = debias(vectors, bias, recipe.debias, recipe.k, recipe.strength, protocol)
-            values = measure_bias(vectors, bias, protocol)["value"].astype(float)
+            vectors = debias(vectors, bias, recipe.debias, recipe.k, recipe.strength, protocol, recipe.frequent)
+            values = measure_bias(vectors, bias, protocol, HEADLINE)["value"].astype(float)
             names = {"bias": Path(bias).stem.lower(), "method": recipe.debias}
             rows.append({key: about[key] for key in ("model", "embedding", "variant")} | names | dict(values))
     table = pd.DataFrame(rows)

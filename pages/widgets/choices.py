@@ -7,7 +7,8 @@ from typing import Any
 import streamlit as st
 
 import core
-from core.bias.methods import METHODS, STRENGTH, K
+from core.bias.methods import METHODS
+from core.bias.task import STRENGTH, K
 from core.bias.wordlists import SHIPPED
 from core.embeddings.catalogue import PUBLISHED, converted
 from core.errors import blaming

@@ -5,7 +5,7 @@ from dataclasses import asdict
 import streamlit as st
 
 import core
-from core.bias.methods import STRENGTH, K
+from core.bias.task import STRENGTH, K
 from core.datasets import mix
 from core.models.detector import Detector
 from core.models.recipe import Recipe

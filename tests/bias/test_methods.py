@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize
 
 from core import HatelensError, debias, load_embedding, measure_bias
-from core.bias.methods import soft_map
+from core.bias.geometric import soft_map
 from core.bias.movement import word_movement
 from core.bias.wordlists import load_word_list
 
@@ -84,14 +84,14 @@ def test_the_soft_map_is_what_an_optimiser_finds(seed, strength):
         )
 
     found = minimize(loss, np.eye(4).ravel(), method="BFGS", options={"gtol": 1e-9}).x.reshape(4, 4)
-    ours = soft_map(w.T @ w / len(w), basis, strength)
+    ours = soft_map(np.linalg.eigh(w.T @ w / len(w)), basis, strength)
     np.testing.assert_allclose(ours.T @ ours, found.T @ found, atol=1e-4)
 
 
 @given(seeds, st.sampled_from([2, 3, 30]))
 def test_the_soft_map_is_the_identity_at_zero_even_when_words_are_few(seed, words):
     w, basis = small_problem(seed, words)
-    np.testing.assert_allclose(soft_map(w.T @ w / words, basis, 0), np.eye(4), atol=1e-6)
+    np.testing.assert_allclose(soft_map(np.linalg.eigh(w.T @ w / words), basis, 0), np.eye(4), atol=1e-6)
 
 
 def test_the_picture_shows_roles_moving_to_zero():
@@ -133,7 +133,7 @@ def test_metrics_by_hand_on_a_users_own_list(make_embedding, tmp_path):
         ["x", "y", "p", "q", "good", "bad"], [[1, 0], [0, 1], [3, 4], [-1, 0], [0, 2], [1, 0]]
     )
     values = measure_bias(embedding, tmp_path / "own.toml")["value"]
-    assert list(values) == pytest.approx(
+    assert list(values[:4]) == pytest.approx(
         [(0.3 + 1.5) / 2, -0.4 / 1.6**0.5, 0.8 / 6.4**0.5, 1], abs=1e-6
     )
 
