@@ -32,6 +32,11 @@ def open_text(path: str | Path) -> TextIO:
     return existing(path).open(encoding=match.encoding.replace("utf_8", "utf_8_sig"), newline="")
 
 
+def most_unpacked(path: Path) -> int:
+    """The most bytes that a packed file may unpack to. Real ones shrink by 20 times at best."""
+    return (100 << 20) + 50 * path.stat().st_size
+
+
 def read_toml(path: str | Path) -> dict[str, Any]:
     if existing(path).stat().st_size > MAX_SETTINGS_BYTES:
         raise HatelensError(f"{Path(path).name} is over 4 MB, the limit for a TOML file.")

@@ -67,7 +67,9 @@ def trim(cache: Path, most_bytes: int) -> None:
 def safe_name(name: str, what: str) -> str:
     """A name that can be a file's on any system, in lower case."""
     if not re.fullmatch(r"\w[\w.-]{0,63}", name):
-        raise HatelensError(f"'{name}' cannot be a {what}'s name. Use up to 64 letters, digits, - and _.")
+        raise HatelensError(
+            f"'{name}' cannot be a {what}'s name. Use up to 64 letters, digits, - and _."
+        )
     return name.lower()
 
 

@@ -1,4 +1,4 @@
-"""Training as a process of its own, which outlives a page's rerun and reports through a folder."""
+"""A command as a process of its own, which outlives a page's rerun and reports through a folder."""
 
 import json
 import os
@@ -8,21 +8,24 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
+import psutil
 
-from .home import ROOT, data_home, home
+from . import home as folders
+from .home import ROOT, data_home, home, own
 from .progress import Progress
 
 MAX_JOBS_KEPT = 20
+INPUTS = "inputs"  # the files that a job was given, deleted when it ends
 
 
 @contextmanager
 def reporting(folder: Path) -> Iterator[Progress]:
-    """The training side: a line of JSON for each stage and epoch, and two a second between."""
+    """The working side: a line of JSON for each stage and epoch, and two a second between."""
     losses: list[float] = []
     last = ("", 0.0)
     with (folder / "progress.jsonl").open("a", buffering=1) as file:
@@ -38,13 +41,17 @@ def reporting(folder: Path) -> Iterator[Progress]:
                 last = (stage, time.monotonic())
                 losses.clear()
 
-        yield report
+        try:
+            yield report
+        finally:
+            shutil.rmtree(folder / INPUTS, ignore_errors=True)
 
 
 @dataclass(frozen=True)
 class Job:
     """The watching side."""
 
+    command: str
     name: str
     folder: Path
     process: subprocess.Popen[bytes]
@@ -56,7 +63,11 @@ class Job:
     def cancel(self) -> None:
         (self.folder / "cancelled").touch()
         self.process.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(10)
+        self.process.kill()
         self.process.wait()
+        shutil.rmtree(self.folder / INPUTS, ignore_errors=True)
 
     def history(self) -> pd.DataFrame:
         lines = (self.folder / "progress.jsonl").read_text().split("\n")[:-1]  # whole lines only
@@ -68,43 +79,62 @@ class Job:
         if not self.process.poll():
             return None
         if (self.folder / "cancelled").exists():
-            return "Cancelled. Train with the same settings to resume from the last whole epoch."
+            return "Cancelled. Start it with the same settings to go on from what was finished."
         lines = (self.folder / "errors.txt").read_text(errors="replace").strip().splitlines()
-        return lines[-1].removeprefix("Error: ") if lines else "Training was stopped from outside."
+        return lines[-1].removeprefix("Error: ") if lines else "It was stopped from outside."
 
     def predictions(self) -> pd.DataFrame:
-        """The finished model's, on its validation posts."""
+        """A finished model's, on its validation posts."""
         return pd.read_parquet(self.folder / "predictions.parquet")
 
 
-def start_training(
-    kind: str, name: str, options: Mapping[str, object], files: Mapping[str, tuple[str, bytes]]
-) -> Job:
-    """Run `train`. `files` maps an option to the name and content of a file to give it."""
-    for old in sorted(home("cache", "jobs").iterdir(), key=lambda p: -p.stat().st_mtime)[
-        MAX_JOBS_KEPT:
-    ]:
+Given = object | tuple[str, bytes]  # a value, or a file's name and content
+
+
+def start_job(command: str, subject: Given, name: str, options: Mapping[str, Given]) -> Job:
+    """Run `hatelens COMMAND SUBJECT --option=value…` for the present owner or visitor."""
+    kept = own("cache", "jobs")
+    for old in sorted(kept.iterdir(), key=lambda path: -path.stat().st_mtime)[MAX_JOBS_KEPT:]:
         shutil.rmtree(old, ignore_errors=True)
-    folder = Path(tempfile.mkdtemp(dir=home("cache", "jobs")))
+    folder = Path(tempfile.mkdtemp(dir=kept))
     (folder / "progress.jsonl").touch()
-    options = {**options, "name": name, "job": folder}
-    for option, (file, content) in files.items():
-        options[option] = path = home("cache", "jobs", folder.name, option) / Path(file).name
-        path.write_bytes(content)
+
+    def placed(option: str, value: Given) -> object:
+        if not isinstance(value, tuple):
+            return value
+        path = own("cache", "jobs", folder.name, INPUTS, option) / Path(value[0]).name
+        path.write_bytes(value[1])
+        return path
+
+    values = {option: placed(option, value) for option, value in options.items()} | {"job": folder}
     package = __name__.removesuffix(".jobs")
     # One core is left for the dashboard: threads that wait for a busy core slow both down.
-    threads = {"OMP_NUM_THREADS": str(max(1, (os.cpu_count() or 1) - 1))}
+    cores = "1" if folders.visitor() else str(max(1, (os.cpu_count() or 1) - 1))
+    places = {
+        "HATELENS_HOME": home(),
+        "HATELENS_DATA": data_home(),
+        "HATELENS_VISITOR": folders.visitor(),
+    }
     with (folder / "errors.txt").open("wb") as errors:
         process = subprocess.Popen(
-            [sys.executable, "-m", package, "train", kind, *_arguments(options)],
+            [
+                sys.executable,
+                "-m",
+                package,
+                command,
+                str(placed(command, subject)),
+                *_arguments(values),
+            ],
             cwd=ROOT.parent if "." in package else ROOT,
-            env=threads
+            env={"OMP_NUM_THREADS": cores, "HATELENS_CORES": cores}
             | os.environ
-            | {"HATELENS_HOME": str(home()), "HATELENS_DATA": str(data_home())},
+            | {k: str(v) for k, v in places.items()},
             stdout=subprocess.DEVNULL,
             stderr=errors,
         )
-    return Job(name.lower(), folder, process)
+    with suppress(psutil.Error):  # pages come first
+        psutil.Process(process.pid).nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))
+    return Job(command, name, folder, process)
 
 
 def _arguments(options: Mapping[str, object]) -> Iterator[str]:

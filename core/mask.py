@@ -1,6 +1,6 @@
 """Slurs and profanity, hidden for display. A mask keeps a text's length, so offsets still hold."""
 
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 import regex
@@ -22,10 +22,12 @@ def _rude() -> frozenset[str]:
 
 
 def mask(text: str) -> str:
-    def hide(match: regex.Match[str]) -> str:
-        word, form = match[0], normalise(match[0]).lower()
-        stems = {word.lower(), form, form.removesuffix("s"), form.removesuffix("z")}
-        rude = stems & _rude() or regex.search("fuck|nigg[aeu]|faggot|bitch", form)
-        return word[0] + "•" * (len(word) - 1) if rude else word
+    return _WORD.sub(lambda match: _hidden(match[0]), text)
 
-    return _WORD.sub(hide, text)
+
+@lru_cache(1 << 15)
+def _hidden(word: str) -> str:
+    form = normalise(word).lower()
+    stems = {word.lower(), form, form.removesuffix("s"), form.removesuffix("z")}
+    rude = stems & _rude() or regex.search("fuck|nigg[aeu]|faggot|bitch", form)
+    return word[0] + "•" * (len(word) - 1) if rude else word

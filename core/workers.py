@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, as_completed
 from contextlib import contextmanager
@@ -19,6 +20,8 @@ def executor(scheduler: str | None, workers: int = 1) -> Iterator[Executor]:
     if scheduler is None:
         import loky
 
+        # loky renews a worker that has grown, as one does with a model in it, and says so.
+        warnings.filterwarnings("ignore", module="loky")
         # The timeout ends workers whose parent was killed.
         pool = loky.ProcessPoolExecutor(workers, timeout=10, env={"OMP_NUM_THREADS": "1"})
         try:
@@ -66,7 +69,8 @@ def run_all(
     pickled = {key: pickle.dumps(part) for key, part in distinct.items()}
     with executor(scheduler, min(len(tasks), workers or _room())) as pool:
         futures = {
-            pool.submit(portable(*(pickled[id(part)] for part in (function, *task)))): i for i, task in enumerate(tasks)
+            pool.submit(portable(*(pickled[id(part)] for part in (function, *task)))): i
+            for i, task in enumerate(tasks)
         }
         for future in as_completed(futures):
             if isinstance(future.exception(), BrokenExecutor) and len(tasks) > 1:

@@ -5,13 +5,14 @@ from core.models.detector import Detector
 from core.models.kinds import KINDS
 from core.models.store import shipped
 from pages.widgets import explanation
-from pages.widgets.choices import IN_URL, model_label, model_names, pick_one
+from pages.widgets.choices import NOTHING, model_names, pick_model, pick_one
 from pages.widgets.detectors import OTHER, resolve
-from pages.widgets.frame import OWNER, page, plain, shown
+from pages.widgets.frame import page, part, plain, shown
 from pages.widgets.loaded import EXAMPLES
 from pages.widgets.queue import review_queue
+from pages.widgets.visitors import is_owner
 
-NOTHING = "Nothing"
+MOST_CHARACTERS = 100_000
 
 
 def use_example() -> None:
@@ -21,7 +22,9 @@ def use_example() -> None:
 
 def typed_post() -> str:
     st.session_state.setdefault("post", next(iter(EXAMPLES.values())))
-    text = st.text_area("Post", key="post", height=80, persist_state="session")
+    text = st.text_area(
+        "Post", key="post", height=80, max_chars=MOST_CHARACTERS, persist_state="session"
+    )
     st.pills(
         "Examples",
         list(EXAMPLES),
@@ -33,12 +36,9 @@ def typed_post() -> str:
     return next((example for example in EXAMPLES.values() if mask(example) == text), text)
 
 
-def pick_model(label: str, names: list[str], key: str) -> str:
-    return st.selectbox(label, names, format_func=model_label, key=key, width=260, **IN_URL)
-
-
-def side_by_side(detectors: list[Detector], text: str) -> None:
-    explained = []
+@part
+def one_post(detectors: list[Detector]) -> None:
+    text, explained = typed_post(), []
     for column, detector in zip(st.columns(len(detectors), border=True), detectors, strict=True):
         card = detector.card
         label = KINDS[card.recipe.kind].label if card.name in shipped() else card.name
@@ -54,15 +54,13 @@ def side_by_side(detectors: list[Detector], text: str) -> None:
 with page("Classify"):
     with st.container(horizontal=True, gap="medium"):
         single = pick_one("Input", ["One post", "A file"], "input") == "One post"
-        chosen = [pick_model("Model", model_names(variants=False) + [OTHER] * OWNER, "model")]
+        chosen = [pick_model("Model", model_names(variants=False) + [OTHER] * is_owner(), "model")]
         if single:
             other = pick_model("Compare with", [NOTHING, *model_names(variants=True)], "compare")
             chosen += [other] * (other not in (NOTHING, *chosen))
-    settings = st.container()
-    text = typed_post() if single else ""
-    with settings:
+    with st.container():
         detectors = [detector for name in chosen if (detector := resolve(name))]
     if detectors and single:
-        side_by_side(detectors, text)
+        one_post(detectors)
     elif detectors:
         review_queue(detectors[0])

@@ -1,14 +1,16 @@
 import pandas as pd
 import streamlit as st
+from plotly.graph_objects import Figure
 
 from core.datasets.catalogue import LABELLED
 from core.explain.corpus import SHIPPED_CORPUS
 from core.explain.lexicon import keys, neighbours, strongest
+from core.models.results import provenance
 from core.plots.words import scatter, sunburst
 from pages.widgets import show
 from pages.widgets.choices import IN_URL, UPLOAD, model_label, model_names
 from pages.widgets.corpora import posts_with, scores_for
-from pages.widgets.frame import page, plain, shown
+from pages.widgets.frame import page, part, plain, shown
 
 
 def pick_sector(table: pd.DataFrame) -> None:
@@ -18,6 +20,7 @@ def pick_sector(table: pd.DataFrame) -> None:
             st.session_state.update(word=table.at[int(row), "word"], search="")
 
 
+@part
 def details(table: pd.DataFrame, default: str, corpus: str) -> None:
     search = st.text_input(
         "Find a word", key="search", placeholder="Type one, or click the outer ring"
@@ -31,16 +34,32 @@ def details(table: pd.DataFrame, default: str, corpus: str) -> None:
         st.info("This word is too rare in these posts to have a score.")
         return
     row = rows.iloc[0]
-    with st.container(horizontal=True):
-        st.metric("Bias score", f"{row['bias_score']:+.3f}")
-        st.metric("Hate", f"{row['hate']:.3f}")
-        st.metric("Non-hate", f"{row['non_hate']:.3f}")
-    st.markdown(
-        f"Over {row['count']:,} uses it leans **{row['leans']}**, nearest the anchor "
-        f"“{plain(shown(row['anchor']))}”."
+    about = (
+        f"Its mean attribution over {row['count']:,} uses is {row['hate']:.3f} to hate and "
+        f"{row['non_hate']:.3f} to non-hate. Its nearest anchor is “{shown(row['anchor'])}”."
     )
+    show.figures([("Bias score", f"{row['bias_score']:+.3f}", about, f"leans {row['leans']}")])
     if posts := posts_with(word, corpus):
         show.table(pd.DataFrame({"Posts that use it": posts}), "posts", height=290, row_height=64)
+
+
+@part
+def browse(table: pd.DataFrame, figure: Figure, default: str, corpus: str) -> None:
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        show.chart(
+            figure,
+            "sunburst",
+            "Words by class and nearest anchor",
+            on_select=lambda: pick_sector(table),
+        )
+        st.caption(
+            "From the centre: class, nearest anchor, word. A word's **bias score** is its mean "
+            "non-hate attribution less its mean hate attribution, so below 0 leans hate. Wider "
+            "is stronger within a class."
+        )
+    with right:
+        details(table, default, corpus)
 
 
 def overview(table: pd.DataFrame, uses: int) -> None:
@@ -65,27 +84,11 @@ with page("Words"):
         )
         each = st.slider("Words a class", 10, 100, 30, 5, key="words", **IN_URL)
         uses = st.slider("Fewest uses", 1, 30, 8, key="uses", **IN_URL)
-    if scores := scores_for(model, corpus):
-        table = scores.table
+    if (table := scores_for(model, corpus)) is not None:
         uses = min(uses, table["count"].nlargest(2 * each).min())  # a small corpus still fills it
         top = strongest(table, each, uses)
-        left, right = st.columns([3, 2], gap="large")
-        with left:
-            figure, about = sunburst(show.masked(top)), "Words by class and nearest anchor"
-            show.chart(figure, "sunburst", about, on_select=lambda: pick_sector(table))
-            st.caption(
-                "From the centre: class, nearest anchor, word. A word's **bias score** is its mean "
-                "non-hate attribution less its mean hate attribution, so below 0 leans hate. Wider "
-                "is stronger within a class."
-            )
-        with right:
-            details(table, top.sort_values("bias_score")["word"].iloc[0], corpus)
-        overview(table, uses)
-        origin = "Shipped with hatelens" if scores.shipped else "Computed on this machine"
-        st.caption(
-            plain(
-                "{}, from {data}; credit: {credit}. Command: {command}".format(
-                    origin, **table.attrs
-                )
-            )
+        browse(
+            table, sunburst(show.masked(top)), top.sort_values("bias_score")["word"].iloc[0], corpus
         )
+        overview(table, uses)
+        st.caption(plain(provenance(table)))

@@ -110,3 +110,17 @@ def server(tmp_path):
         threading.Thread(target=httpd.serve_forever, args=[0.02], daemon=True).start()
         yield SimpleNamespace(folder=folder, url=f"http://127.0.0.1:{httpd.server_port}")
         httpd.shutdown()
+
+
+@pytest.fixture(scope="session")
+def grouped_file(tmp_path_factory):
+    """A labelled table with targets and authors, large enough for a study to test something."""
+    posts = draw_contrasts(each=1, seed=8).groupby("grade").sample(700, random_state=0)
+    random = np.random.default_rng(0)
+    posts = posts.rename(columns={"grade": "label"})[["text", "label"]].assign(
+        group=random.choice(["Black", "White", "<b>Asian</b>"], len(posts)),
+        author_gender=random.choice(["female", "male"], len(posts)),
+    )
+    path = tmp_path_factory.mktemp("tables") / "grouped.csv"
+    posts.to_csv(path, index=False)
+    return path

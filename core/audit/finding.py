@@ -21,7 +21,9 @@ def finding(terms: pd.DataFrame) -> str:
             else "There are too few posts or errors to compare any two groups."
         )
     clear = tested[tested["p_adjusted"] < ALPHA].sort_values("p")
-    open_ = f"; {len(asked) - len(tested)} more had too few posts or errors" * (len(asked) > len(tested))
+    open_ = f"; {len(asked) - len(tested)} more had too few posts or errors" * (
+        len(asked) > len(tested)
+    )
     if clear.empty:
         what = "change in a gap" if len(changes) else "gap"
         return (

@@ -43,8 +43,15 @@ def regress(
                     for i, group_sign in _difference(g, first)
                     for j, variant_sign in _difference(v, base)
                 ]
-                named = {"group": data.groups[g] * (g != first), "variant": data.variants[v] * (v != base)}
-                kinds = [kind for kind, other in zip(named, (g != first, v != base), strict=True) if other]
+                named = {
+                    "group": data.groups[g] * (g != first),
+                    "variant": data.variants[v] * (v != base),
+                }
+                kinds = [
+                    kind
+                    for kind, other in zip(named, (g != first, v != base), strict=True)
+                    if other
+                ]
                 term = ":".join(f"{kind}[{named[kind].replace(':', '∶')}]" for kind in kinds)
                 about = {"outcome": outcome, "term": term or "Intercept", "kind": ":".join(kinds)}
                 against = {"reference": data.groups[first], "baseline": data.variants[base]}
@@ -68,7 +75,11 @@ def _reference(groups: list[str], found: list[Cell], wanted: str | None) -> tupl
         enough = min(FEWEST_FOR_REFERENCE, found[largest].posts)
         if g == largest or (found[g].posts >= enough and not shortfall(found[g])):
             return g, ""
-    why = f"{groups[usual[0]]} has {shortfall(found[usual[0]]) or 'too few posts'}, so " if usual else ""
+    why = (
+        f"{groups[usual[0]]} has {shortfall(found[usual[0]]) or 'too few posts'}, so "
+        if usual
+        else ""
+    )
     return largest, f"{why}the reference is the largest usable group, {groups[largest]}."
 
 
@@ -78,7 +89,9 @@ def _contrast(data: Predictions, signed: list[tuple[int, Cell]], wald: bool) -> 
     coef = sum(sign * logit(cell.rate) for sign, cell in signed)
     slopes = [1 / (cell.rate * (1 - cell.rate)) for _, cell in signed]  # of the logit
     if wald:
-        return estimate(coef, sum(s / len(c.rows) for s, (_, c) in zip(slopes, signed, strict=True)))
+        return estimate(
+            coef, sum(s / len(c.rows) for s, (_, c) in zip(slopes, signed, strict=True))
+        )
     rows = np.concatenate([cell.rows for _, cell in signed])
     parts = [sign * s * cell.influence for s, (sign, cell) in zip(slopes, signed, strict=True)]
     spread, df = variance(data, rows, np.concatenate(parts))
@@ -107,5 +120,9 @@ def adjusted(terms: pd.DataFrame, *family: str) -> pd.DataFrame:
     keys = [tested[column] for column in family]
     left = tested.groupby(keys).cumcount(ascending=False) + 1
     terms = terms.copy()
-    terms.insert(terms.columns.get_loc("p") + 1, "p_adjusted", (tested["p"] * left).groupby(keys).cummax().clip(upper=1))
+    terms.insert(
+        terms.columns.get_loc("p") + 1,
+        "p_adjusted",
+        (tested["p"] * left).groupby(keys).cummax().clip(upper=1),
+    )
     return terms

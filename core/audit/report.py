@@ -51,9 +51,13 @@ def audit(
     wald = choose(PROTOCOLS, protocol, "protocol")
     data = predictions if isinstance(predictions, Predictions) else read_predictions(predictions)
     errors = data.errors(threshold)
-    each = {name: group_rates(data, errors, data.variant == v) for v, name in enumerate(data.variants)}
+    each = {
+        name: group_rates(data, errors, data.variant == v) for v, name in enumerate(data.variants)
+    }
     several = len(each) > 1
-    pooled = group_rates(data, errors, np.ones(len(errors), bool)) if several else each[data.variants[0]]
+    pooled = (
+        group_rates(data, errors, np.ones(len(errors), bool)) if several else each[data.variants[0]]
+    )
     terms, notes = regress(data, errors, reference, wald)
     if several and not wald and data.rows.groupby("variant")["run"].nunique().min() < 2:
         notes.append(
@@ -66,16 +70,24 @@ def audit(
     return Audit(*pooled, by_variant, totals, terms, finding(terms), [*data.notes, *notes])
 
 
-def mistakes(data: Predictions, outcome: str, group: str, threshold: float = THRESHOLD) -> pd.DataFrame:
+def mistakes(
+    data: Predictions, outcome: str, group: str, threshold: float = THRESHOLD
+) -> pd.DataFrame:
     """The wrong verdicts behind one group's rate, the surest first."""
     rows = data.member[data.group == data.groups.index(group)]
     wrong = data.rows.iloc[rows[data.errors(threshold)[rows]]]
-    return wrong[wrong["label"] == OUTCOMES[outcome]].sort_values("p_hate", ascending=outcome == "fn")
+    return wrong[wrong["label"] == OUTCOMES[outcome]].sort_values(
+        "p_hate", ascending=outcome == "fn"
+    )
 
 
 def moved(data: Predictions, before: str, after: str) -> pd.DataFrame:
     """The posts that both variants scored, those that moved furthest first: Sun's Table 6."""
     means = data.rows["p_hate"].groupby([data.case, data.rows["variant"]]).mean().unstack()
     table = data.rows.groupby(data.case)[["post", "label", "group"]].first()
-    table = table.assign(before=means[before], after=means[after], change=means[after] - means[before])
-    return table.dropna(subset="change").sort_values("change", key=abs, ascending=False, kind="stable")
+    table = table.assign(
+        before=means[before], after=means[after], change=means[after] - means[before]
+    )
+    return table.dropna(subset="change").sort_values(
+        "change", key=abs, ascending=False, kind="stable"
+    )

@@ -1,20 +1,16 @@
 """A detector's predictions on a data set, with every grouping. Those kept on disk hold no posts."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 
 from ..datasets.dataset import Dataset
 from ..datasets.groups import DIALECT, grouped, groupings
-from ..home import ASSETS, checksum, own
-from ..models.store import model_file
+from ..errors import HatelensError
 from ..models.detector import Detector
 from ..models.predictions import caveats, unseen
 from ..progress import Progress, silent
 from ..text import fingerprint
 
-SHIPPED = ASSETS / "results" / "audits"
 BY = "by "  # a column `by target` holds that grouping
 
 
@@ -40,6 +36,17 @@ def scored(
     return table.assign(variant=detector.card.name)
 
 
+def side_by_side(tables: list[pd.DataFrame]) -> pd.DataFrame:
+    """Several detectors' predictions as one table, on the posts that none of them learned from."""
+    if len({table.attrs["data_checksum"] for table in tables}) > 1:
+        raise HatelensError(
+            "These detectors learned different classes or splits of this data. Audit them one by "
+            "one."
+        )
+    shared = set.intersection(*(set(table["post"]) for table in tables))
+    return pd.concat([table[table["post"].isin(shared)] for table in tables], ignore_index=True)
+
+
 def frame(posts: pd.DataFrame, ways: list[str]) -> pd.DataFrame:
     groups = {BY + way: grouped(posts, way) for way in ways}
     first = {"group": groups[BY + ways[0]]} if ways else {}
@@ -60,17 +67,7 @@ def post_ids(texts: pd.Series) -> pd.Series:
 
 
 def without_posts(table: pd.DataFrame) -> pd.DataFrame:
-    """Scores are cut, never rounded up, to four places: that halves a file, and no verdict moves."""
-    return table.assign(post=post_ids(table["post"]), p_hate=np.floor(table["p_hate"].astype(float) * 1e4) / 1e4)
-
-
-def _kept(model: str, dataset: str) -> Path:
-    return own("cache", "audits") / f"{checksum(model_file(model))[:24]}-{dataset}.parquet"
-
-
-def stored(model: str, dataset: str) -> pd.DataFrame | None:
-    """Predictions that need no model and no data set: shipped, or kept from an earlier audit."""
-    for path in (SHIPPED / dataset / f"{model}.parquet", _kept(model, dataset)):
-        if path.exists():
-            return pd.read_parquet(path)
-    return None
+    """Scores are cut to four places, never rounded up: a file halves, and no verdict moves."""
+    return table.assign(
+        post=post_ids(table["post"]), p_hate=np.floor(table["p_hate"].astype(float) * 1e4) / 1e4
+    )

@@ -49,7 +49,9 @@ def read_predictions(
     positive: str | None = None,
 ) -> Predictions:
     """It needs `label`, `group`, and `p_hate` or `prediction`; `post`, `variant` and `run` help."""
-    table = source if isinstance(source, pd.DataFrame) else read_table(source, label_column or "label")
+    table = (
+        source if isinstance(source, pd.DataFrame) else read_table(source, label_column or "label")
+    )
     table, notes = table.reset_index(drop=True), []
     groups = table[need_column(table, group_column, GROUP_COLUMNS, "group")]
     labels = table[need_column(table, label_column, LABEL_COLUMNS, "label")]
@@ -60,7 +62,9 @@ def read_predictions(
         notes.append(f"Rows with no verdict, left out: {(~scored).sum():,}.")
     grades = grade(labels[scored], hate_labels)
     if positive is None and {HATE, OFFENSIVE} <= set(grades):
-        notes.append("Posts labelled offensive count as non-hate; --positive offensive merges them.")
+        notes.append(
+            "Posts labelled offensive count as non-hate; --positive offensive merges them."
+        )
     positive = positive or (HATE if HATE in set(grades) else OFFENSIVE)
     positive = choose({HATE: HATE, OFFENSIVE: OFFENSIVE}, positive, "positive class")
     rows = pd.DataFrame({"label": binary(grades, positive), "p_hate": p_hate[scored]})
@@ -87,7 +91,9 @@ def _scores(table: pd.DataFrame, hate_labels: Sequence[str]) -> pd.Series:
     if not (column := find_column(table, ["prediction"])):
         raise HatelensError("The table needs a column called p_hate, or one called prediction.")
     said = table[column][plain_cells(table[column]) != ""]
-    used = [name for name in hate_labels if plain_cells(pd.Series(name))[0] in set(plain_cells(said))]
+    used = [
+        name for name in hate_labels if plain_cells(pd.Series(name))[0] in set(plain_cells(said))
+    ]
     grades = grade(said, used)
     flagged = grades == HATE if HATE in set(grades) else grades != NEITHER
     return flagged.astype(float).reindex(table.index)

@@ -28,13 +28,18 @@ def trend(units: pd.DataFrame, reference: pd.DataFrame | None, wald: bool) -> di
         return no_estimate(f"{TOO_FEW} errors")
     levels = np.ones((len(units), 1)) if wald else pd.get_dummies(units["embedding"], dtype=float)
     design = np.column_stack([units["fairness"], levels])
-    if np.linalg.matrix_rank(design, 1e-6) < design.shape[1] or len(design) + wald <= design.shape[1]:
+    if (
+        np.linalg.matrix_rank(design, 1e-6) < design.shape[1]
+        or len(design) + wald <= design.shape[1]
+    ):
         return no_estimate(f"{TOO_FEW} distinct variants")
     signs = np.array([1, -1])[: len(sides)]
     if wald:
         counts = (np.column_stack([side["errors"], side["n"] - side["errors"]]) for side in sides)
         fits = [sm.GLM(count, design, sm.families.Binomial()).fit() for count in counts]
-        return estimate(signs @ [fit.params[0] for fit in fits], sum(fit.bse[0] ** 2 for fit in fits))
+        return estimate(
+            signs @ [fit.params[0] for fit in fits], sum(fit.bse[0] ** 2 for fit in fits)
+        )
     fit = sm.OLS(signs @ [logit(side["errors"] / side["n"]) for side in sides], design).fit()
     if fit.bse[0] < 1e-9:
         return no_estimate("the same verdicts")

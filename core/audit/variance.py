@@ -29,15 +29,14 @@ class Cell:
         return (self.wrong - self.rate) / len(self.rows)
 
 
-def variance(
-    data: Predictions, rows: np.ndarray, influence: np.ndarray
-) -> tuple[float, float]:
+def variance(data: Predictions, rows: np.ndarray, influence: np.ndarray) -> tuple[float, float]:
     """The variance of a sum of influences, and its degrees of freedom.
 
     Posts and runs are crossed, so it is the variance between posts, plus that between each
     variant's runs, less the residual that both of those hold (Cameron, Gelbach and Miller 2011,
     with the residual of a two-way analysis of variance). A few runs tell their own variance
-    badly, which Satterthwaite's degrees of freedom allow for. Runs that share a seed are one cluster.
+    badly, which Satterthwaite's degrees of freedom allow for. Runs that share a seed are one
+    cluster.
     """
     post, run, variant = data.post[rows], data.run[rows], data.variant[rows] * (not data.paired)
     between_posts, posts = _between(post, influence)
@@ -61,7 +60,10 @@ def _between(cluster: np.ndarray, influence: np.ndarray) -> tuple[float, int]:
 def _residual(post: np.ndarray, run: np.ndarray, influence: np.ndarray) -> float:
     """What varies from run to run within a post. A post in one run only gives all that it has."""
     pairs, pair = np.unique(post * (run.max() + 1) + run, return_inverse=True)
-    values, owner = np.bincount(pair, influence), np.unique(pairs // (run.max() + 1), return_inverse=True)[1]
+    values, owner = (
+        np.bincount(pair, influence),
+        np.unique(pairs // (run.max() + 1), return_inverse=True)[1],
+    )
     runs, sums, squares = (np.bincount(owner, weights) for weights in (None, values, values**2))
     within = (runs * squares - sums**2) / np.maximum(runs - 1, 1)
     return float(np.where(runs > 1, within, squares).sum())

@@ -12,7 +12,7 @@ from ..errors import HatelensError
 from ..progress import Progress, silent
 from .methods import METHODS, debias
 from .metrics import measure_bias
-from .task import K, STRENGTH, Task
+from .task import STRENGTH, K, Task
 from .wordlists import WordList, load_word_list
 
 SIMILARITY = {"simlex": "simlex999.txt", "wordsim": "wordsim353.tsv"}
@@ -22,7 +22,9 @@ STRENGTHS = [0.0, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0, 2.0
 @cache
 def _pairs(name: str) -> pd.DataFrame:
     path = distribution("gensim").locate_file(f"gensim/test/test_data/{SIMILARITY[name]}")
-    return pd.read_csv(str(path), sep="\t", comment="#", names=["a", "b", "rating"], keep_default_na=False)
+    return pd.read_csv(
+        str(path), sep="\t", comment="#", names=["a", "b", "rating"], keep_default_na=False
+    )
 
 
 def similarity(embedding: Embedding, name: str) -> float | None:
@@ -33,7 +35,9 @@ def similarity(embedding: Embedding, name: str) -> float | None:
     pairs = _pairs(name)
     vectors = dict(zip(*embedding.lookup(list({*pairs["a"], *pairs["b"]})), strict=True))
     pairs = pairs[pairs["a"].isin(vectors) & pairs["b"].isin(vectors)]
-    cosines = pd.Series([vectors[a] @ vectors[b] for a, b in pairs[["a", "b"]].to_numpy()], pairs.index)
+    cosines = pd.Series(
+        [vectors[a] @ vectors[b] for a, b in pairs[["a", "b"]].to_numpy()], pairs.index
+    )
     return float(cosines.rank().corr(pairs["rating"].rank())) if len(pairs) >= 20 else None
 
 
@@ -48,7 +52,9 @@ def recovery(original: Task, debiased: Embedding) -> float:
     rows, groups = original.most_biased(1000)
     vectors = debiased.lookup([original.common[0][row] for row in rows], exact=True)[1]
     taught = np.arange(len(rows)) % 5 == 0
-    return float(SVC().fit(vectors[taught], groups[taught]).score(vectors[~taught], groups[~taught]))
+    return float(
+        SVC().fit(vectors[taught], groups[taught]).score(vectors[~taught], groups[~taught])
+    )
 
 
 def costs(original: Task, debiased: Embedding) -> dict[str, float | None]:

@@ -34,7 +34,7 @@ def rnsb(probe: Probe) -> np.ndarray | None:
 
 
 def _logistic(vectors: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """liblinear's fit at C = 1, by Newton's method: importing scikit-learn takes ten times as long."""
+    """liblinear's fit at C = 1, by Newton's method, which is quicker than importing it."""
     design = np.column_stack([vectors, np.ones(len(vectors), np.float32)])
     line = np.zeros(design.shape[1], np.float32)
     for _ in range(30):

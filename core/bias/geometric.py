@@ -65,7 +65,9 @@ def _axes(store: Store) -> tuple[np.ndarray, np.ndarray]:
     return np.linalg.eigh(store.moment)
 
 
-def soft_map(moment: tuple[np.ndarray, np.ndarray], basis: np.ndarray, strength: float) -> np.ndarray:
+def soft_map(
+    moment: tuple[np.ndarray, np.ndarray], basis: np.ndarray, strength: float
+) -> np.ndarray:
     """T = X^½, where X minimises tr((X − I)C(X − I)C) + (λ/k)·tr(XCXP) and P projects on the basis.
 
     `moment` is C's eigenvalues and eigenvectors. Directions in which no word lies (a singular C)
@@ -74,7 +76,10 @@ def soft_map(moment: tuple[np.ndarray, np.ndarray], basis: np.ndarray, strength:
     """
     variances, axes = moment
     used = variances > 1e-7 * variances[-1]
-    variances, whiten = variances[used], axes[:, used] / np.sqrt(variances[used])  # C^-½, in C's axes
+    variances, whiten = (
+        variances[used],
+        axes[:, used] / np.sqrt(variances[used]),
+    )  # C^-½, in C's axes
     u, roots, _ = np.linalg.svd((basis @ whiten).T, full_matrices=False)
     q = strength / len(basis) * roots**2 / 2
     cu = variances[:, None] * u

@@ -20,19 +20,25 @@ class Method:
     settings: tuple[str, ...] = ()  # which of k, strength and frequent change it
 
 
-# fmt: off
 METHODS = {
     "none": Method(lambda task: [], "The embedding as it is."),
     "hard": Method(geometric.hard, "Removes the bias directions from neutral words.", ("k",)),
     "soft": Method(geometric.soft, "Shrinks the bias directions in all words.", ("k", "strength")),
-    "projection": Method(geometric.projection, "Removes the bias directions from all words.", ("k",)),
-    "inlp": Method(learned.inlp, "Removes what linear classifiers find, again and again.", ("frequent",)),
-    "leace": Method(learned.leace, "The least change that blinds linear classifiers.", ("frequent",)),
-    "double-hard": Method(learned.double_hard, "Hard, with word frequency removed first.", ("k", "frequent")),
+    "projection": Method(
+        geometric.projection, "Removes the bias directions from all words.", ("k",)
+    ),
+    "inlp": Method(
+        learned.inlp, "Removes what linear classifiers find, again and again.", ("frequent",)
+    ),
+    "leace": Method(
+        learned.leace, "The least change that blinds linear classifiers.", ("frequent",)
+    ),
+    "double-hard": Method(
+        learned.double_hard, "Hard, with word frequency removed first.", ("k", "frequent")
+    ),
     "half-sibling": Method(geometric.half_sibling, "Subtracts what the group words predict."),
     "random": Method(geometric.random, "A control that debiases nothing."),
 }
-# fmt: on
 
 
 def debias(

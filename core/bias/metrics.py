@@ -25,20 +25,37 @@ class Metric:
     test: Callable[[Probe], float] | None = None
 
 
-# fmt: off
 METRICS = {
     "mac": Metric("MAC", stereotype.mac, 1, "How far identity words lie from stereotyped roles."),
-    "ba": Metric("BA", stereotype.ba, 0, "How alike the steps from each group to its own roles are."),
-    "ba_contrast": Metric("BA contrast", stereotype.ba_contrast, 0, "Whether roles differ in the direction that the groups do."),
-    "rnsa": Metric("RNSA", feeling.rnsa, 0, "Whether one group's words lean positive (+) or negative (−)."),
-    "weat": Metric("WEAT", stereotype.weat, 0, "How cleanly roles sort by group, however small the lean.", stereotype.weat_p),
+    "ba": Metric(
+        "BA", stereotype.ba, 0, "How alike the steps from each group to its own roles are."
+    ),
+    "ba_contrast": Metric(
+        "BA contrast",
+        stereotype.ba_contrast,
+        0,
+        "Whether roles differ in the direction that the groups do.",
+    ),
+    "rnsa": Metric(
+        "RNSA", feeling.rnsa, 0, "Whether one group's words lean positive (+) or negative (−)."
+    ),
+    "weat": Metric(
+        "WEAT",
+        stereotype.weat,
+        0,
+        "How cleanly roles sort by group, however small the lean.",
+        stereotype.weat_p,
+    ),
     "rnsb": Metric("RNSB", feeling.rnsb, 0, "How unevenly identity words seem negative."),
     "rnd": Metric("RND", stereotype.rnd, 0, "How much nearer all roles lie to one group."),
     "ect": Metric("ECT", stereotype.ect, 1, "Whether the groups rank the roles in the same order."),
-    "ripa": Metric("RIPA", stereotype.ripa, 0, "How far all roles lie along the steps between groups."),
-    "direct_bias": Metric("Direct bias", stereotype.direct_bias, 0, "How much of a role lies in the bias direction."),
+    "ripa": Metric(
+        "RIPA", stereotype.ripa, 0, "How far all roles lie along the steps between groups."
+    ),
+    "direct_bias": Metric(
+        "Direct bias", stereotype.direct_bias, 0, "How much of a role lies in the bias direction."
+    ),
 }
-# fmt: on
 HEADLINE = ("mac", "ba", "ba_contrast", "rnsa")
 
 

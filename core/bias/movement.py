@@ -23,7 +23,11 @@ def bias_direction(embedding: Embedding, words: WordList, exact: bool = False) -
 
 
 def word_movement(
-    before: Embedding, after: Embedding, words: WordList, exact: bool = False, others: Sequence[str] = ()
+    before: Embedding,
+    after: Embedding,
+    words: WordList,
+    exact: bool = False,
+    others: Sequence[str] = (),
 ) -> pd.DataFrame:
     """Each identity and role word's cosine to the bias direction, and the group it is a role of.
 
@@ -39,23 +43,29 @@ def word_movement(
 
 
 def walk(embedding: Embedding, words: WordList) -> pd.DataFrame:
-    """Hard debiasing along one direction, in STEPS: `x` and `y` for some words at each.
+    """Hard debiasing along one direction: some words' `x` at each step, each on its row `y`.
 
-    The first view is the words' two principal components. The rest have the bias direction as x.
+    At first x is the words' principal component, and from then on the bias direction.
     """
-    shown = [*(w for members in words.contrasts[:5] for w in members), *(w for roles in words.roles.values() for w in roles[:6])]
-    whole = hard(Task(embedding, words, k=1))[0]
-    stages = [(), (), (replace(whole, fixed={}),), (whole,)]
-    found, start = embedding.lookup(list(dict.fromkeys(shown)))
-    direction, centred = bias_direction(embedding, words), start - start.mean(axis=0)
-    rest = centred - np.outer(centred @ direction, direction)
-    own, side = (np.linalg.svd(rows, full_matrices=False)[2] for rows in (centred, rest))
-    tables = []
-    for step, transforms in zip(STEPS, stages, strict=True):
-        rows = replace(embedding, transforms=transforms).lookup(found)[1]
-        x, y = own[:2] @ centred.T if step == STEPS[0] else (rows @ direction, (rows - start.mean(axis=0)) @ side[0])
-        tables.append(pd.DataFrame({"step": step, "word": found, "x": x, "y": y, "role_of": _role_of(found, words)}))
-    return pd.concat(tables, ignore_index=True)
+    each = max(1, 10 // len(words.roles))
+    lines = [
+        *words.contrasts[:4],
+        *([word] for roles in words.roles.values() for word in roles[:each]),
+    ]
+    row = {word: -number for number, line in enumerate(lines) for word in line}
+    found, start = embedding.lookup(list(row))
+    whole, direction = hard(Task(embedding, words, k=1))[0], bias_direction(embedding, words)
+    centred = start - start.mean(axis=0)
+    places = [centred @ np.linalg.svd(centred, full_matrices=False)[2][0], start @ direction]
+    for step in (replace(whole, fixed={}), whole):
+        places.append(replace(embedding, transforms=(step,)).lookup(found)[1] @ direction)
+    table = pd.DataFrame(
+        {"word": found, "y": map(row.get, found), "role_of": _role_of(found, words)}
+    )
+    return pd.concat(
+        [table.assign(step=step, x=x) for step, x in zip(STEPS, places, strict=True)],
+        ignore_index=True,
+    )
 
 
 def _role_of(found: list[str], words: WordList) -> list[str]:

@@ -50,9 +50,19 @@ class Probe:
     def parts(self) -> list[tuple[str, ...]]:
         """What is weighted: each defining set, and each other word."""
         words = self.words
-        others = [*words.role_words, *words.neutral, *words.targets, *words.rnsa_targets, *words.roles]
+        others = [
+            *words.role_words,
+            *words.neutral,
+            *words.targets,
+            *words.rnsa_targets,
+            *words.roles,
+        ]
         defining = set(words.defining_words)
-        return list(dict.fromkeys([*map(tuple, words.defining_sets), *((w,) for w in others if w not in defining)]))
+        return list(
+            dict.fromkeys(
+                [*map(tuple, words.defining_sets), *((w,) for w in others if w not in defining)]
+            )
+        )
 
     @cached_property
     def _weights(self) -> dict[str, np.ndarray]:
@@ -63,7 +73,7 @@ class Probe:
         for part, column in zip(self.parts, np.vstack(rows).T, strict=True):
             for word in part:
                 columns.setdefault(word, []).append(column)
-        return {word: sum(found) / len(found) for word, found in columns.items()}
+        return {word: np.mean(found, axis=0) for word, found in columns.items()}
 
     @cached_property
     def vectors(self) -> dict[str, np.ndarray]:
@@ -82,7 +92,9 @@ class Probe:
 
     @cached_property
     def roles(self) -> list[Sample]:
-        return [self.sample(roles, f"roles for '{head}'") for head, roles in self.words.roles.items()]
+        return [
+            self.sample(roles, f"roles for '{head}'") for head, roles in self.words.roles.items()
+        ]
 
     @cached_property
     def all_roles(self) -> Sample:

@@ -73,8 +73,12 @@ def weat_p(probe: Probe, permutations: int = PERMUTATIONS) -> float:
     observed = lean[places, owner].sum() - ROUNDING
     if len(sizes) == 2 and comb(len(lean), sizes[0]) <= permutations:
         first = np.array(list(combinations(places, sizes[0])))
-        return float(np.mean(lean[:, 1].sum() + (lean[:, 0] - lean[:, 1])[first].sum(axis=1) >= observed))
-    dealt = np.random.default_rng(0).permuted(np.tile(owner.astype(np.int8), (permutations, 1)), axis=1)
+        return float(
+            np.mean(lean[:, 1].sum() + (lean[:, 0] - lean[:, 1])[first].sum(axis=1) >= observed)
+        )
+    dealt = np.random.default_rng(0).permuted(
+        np.tile(owner.astype(np.int8), (permutations, 1)), axis=1
+    )
     return float((np.sum(lean[places, dealt].sum(axis=1) >= observed) + 1) / (permutations + 1))
 
 
@@ -104,13 +108,17 @@ def ect(probe: Probe) -> np.ndarray | None:
         centred = np.take_along_axis(weights.cumsum(1) - weights / 2, order.argsort(1), 1) - 0.5
         return centred / np.sqrt(roles.mean(centred**2))[:, None]
 
-    return np.mean([roles.mean(a * b) for a, b in combinations(map(ranks, probe.groups), 2)], axis=0)
+    return np.mean(
+        [roles.mean(a * b) for a, b in combinations(map(ranks, probe.groups), 2)], axis=0
+    )
 
 
 def ripa(probe: Probe) -> np.ndarray:
     """The mean over roles and defining pairs of A · unit(Ti − Tj) (Ethayarajh et al. 2019)."""
     roles = probe.all_roles
-    columns = [probe.sample(words, "identity words") for words in zip(*probe.contrasts, strict=True)]
+    columns = [
+        probe.sample(words, "identity words") for words in zip(*probe.contrasts, strict=True)
+    ]
     steps = (
         Sample(unit(a.vectors - b.vectors), (a.weights + b.weights) / 2)
         for a, b in combinations(columns, 2)

@@ -63,5 +63,7 @@ class Task:
                 f"This learns from the words that lean to each group, and {self.embedding.name} "
                 "has too few. Use a larger embedding, or more of its frequent words."
             )
-        tops = [rows[np.argsort(-lean[rows, g], kind="stable")[:each]] for g, rows in enumerate(members)]
+        tops = [
+            rows[np.argsort(-lean[rows, g], kind="stable")[:each]] for g, rows in enumerate(members)
+        ]
         return np.concatenate(tops), np.arange(len(centres)).repeat(each)

@@ -8,7 +8,9 @@ from ..errors import HatelensError, choose
 from ..files import read_settings, to_toml
 from ..home import ASSETS, own, replacing, safe_name
 
-SHIPPED = {name: ASSETS / "wordlists" / f"{name}.toml" for name in ("gender", "race", "religion", "age")}
+SHIPPED = {
+    name: ASSETS / "wordlists" / f"{name}.toml" for name in ("gender", "race", "religion", "age")
+}
 MAX_WORDS, MAX_GROUPS = 5000, 20
 
 
@@ -17,7 +19,9 @@ class WordList(BaseModel):
 
     name: str = "your word list"
     defining_sets: list[list[str]] = Field(min_length=1)  # words that differ only in the group
-    roles: dict[str, list[str]] = Field(min_length=2, max_length=MAX_GROUPS)  # each group's head word: its stereotypes
+    roles: dict[str, list[str]] = Field(
+        min_length=2, max_length=MAX_GROUPS
+    )  # each group's head word: its stereotypes
     targets: list[str] = []  # for MAC; by default, the words of the defining sets
     neutral: list[str] = []  # for MAC, in place of the roles
     rnsa_targets: list[str] = []  # by default, the last word of each set, and the last head word
@@ -32,7 +36,14 @@ class WordList(BaseModel):
 
     @model_validator(mode="after")
     def _sized(self) -> "WordList":
-        lists = [*self.defining_sets, *self.roles.values(), self.targets, self.neutral, self.keep, self.rnsa_targets]
+        lists = [
+            *self.defining_sets,
+            *self.roles.values(),
+            self.targets,
+            self.neutral,
+            self.keep,
+            self.rnsa_targets,
+        ]
         if sum(map(len, lists)) > MAX_WORDS:
             raise ValueError(f"the limit is {MAX_WORDS:,} words")
         if not all(self.roles.values()):
@@ -49,8 +60,10 @@ class WordList(BaseModel):
         sets = [members for members in self.defining_sets if len(members) == len(heads)]
         places: dict[str, int] = {}
         for place, column in enumerate(zip(*sets, strict=True)):
-            named = [head for head in heads if head in map(str.lower, column) and head not in places]
-            places |= {head: place for head in named[:1]}
+            named = [
+                head for head in heads if head in map(str.lower, column) and head not in places
+            ]
+            places |= dict.fromkeys(named[:1], place)
         free = (place for place in range(len(heads)) if place not in places.values())
         order = [places[head] if head in places else next(free) for head in heads]
         return [[members[place] for place in order] for members in sets] or [list(self.roles)]

@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so `--help` is quick."""
 
+import signal
 import sys
 
 import typer
@@ -34,8 +35,9 @@ app.add_typer(models.app, name="models")
 
 
 def main() -> None:
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))  # tidy up first
     try:
         app(prog_name="hatelens")
-    except HatelensError as error:
+    except (HatelensError, OSError) as error:  # such as a full disk
         say(f"Error: {error}")
         sys.exit(2)

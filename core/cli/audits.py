@@ -21,7 +21,9 @@ from .output import printable, progress_bar, refuse_same, say, show_json, show_t
 
 By = Annotated[
     str | None,
-    Option("--by", "--group-column", help="target, target_gender, target_race, dialect, or a column."),
+    Option(
+        "--by", "--group-column", help="target, target_gender, target_race, dialect, or a column."
+    ),
 ]
 
 
@@ -30,7 +32,9 @@ def audit(
     dataset: Annotated[str | None, Option(help="A data set's name, or a labelled table.")] = None,
     predictions: Annotated[Path | None, Option(help="Any system's verdicts, in a table.")] = None,
     by: By = None,
-    reference: Annotated[str | None, Option(help="The group to compare with [male, white].")] = None,
+    reference: Annotated[
+        str | None, Option(help="The group to compare with [male, white].")
+    ] = None,
     threshold: Annotated[float, Option(help="Flag a post from this p_hate up.")] = 0.5,
     protocol: Protocol = "default",
     split: Annotated[str | None, Option(help="By default: test, or all of a plain table.")] = None,
@@ -43,11 +47,10 @@ def audit(
     posts: Annotated[bool, Option(help="Put the posts, not just their ids, in --out.")] = True,
 ) -> None:
     """Find a detector's error rates by group, and test their differences."""
-    import pandas as pd
 
     from .. import load_detector
     from ..audit.report import audit as run
-    from ..audit.sources import scored, usual_ways, without_posts
+    from ..audit.sources import scored, side_by_side, usual_ways, without_posts
     from ..audit.table import read_predictions
     from ..datasets.export import check_writable, write_table
     from ..models.predictions import dataset_for
@@ -72,7 +75,7 @@ def audit(
             )
             ways = [by] if by else usual_ways(source)
             tables = [scored(each, source, ways, split, progress) for each in detectors]
-        table = pd.concat(tables, ignore_index=True)
+        table = side_by_side(tables)
         if out:
             write_table(table if posts else without_posts(table), out)
         data = read_predictions(table).noting(f"Grouped by {ways[0]}.", *tables[0].attrs["notes"])
@@ -80,7 +83,9 @@ def audit(
     if as_json:
         return show_json(result.summary())
     several = ["variant"] * (len(result.variants) > 1)
-    rates = [f"{outcome}{end}" for outcome in ("fp", "fn") for end in ("r", "r_low", "r_high", "_note")]
+    rates = [
+        f"{outcome}{end}" for outcome in ("fp", "fn") for end in ("r", "r_low", "r_high", "_note")
+    ]
     for shown in (
         result.variant_groups[[*several, "group", "n", *rates]],
         result.variants[[*several, "fpr", "fnr", "fped", "fned"]],

@@ -1,15 +1,21 @@
 """Commands that use a detector."""
 
+from collections import Counter
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from ..errors import HatelensError
-from .options import Dataset, HateLabel, Json, LabelColumn, Model, Split, TextColumn
+from ..progress import silent
+from .options import Dataset, HateLabel, Json, LabelColumn, Model, Scheduler, Split, TextColumn
 from .output import progress_bar, refuse_same, say, show_json, show_table
 
-Out = Annotated[Path | None, Option(help="Write a .csv, .jsonl or .parquet file.")]
+if TYPE_CHECKING:
+    import pandas as pd
+
+Out = Annotated[Path | None, Option(help="Write a .csv, .jsonl, .parquet or .xlsx file.")]
 
 
 def classify(
@@ -20,37 +26,57 @@ def classify(
     explain: Annotated[bool, Option("--explain", help="Add each word's attributions.")] = False,
     as_json: Json = False,
     out: Out = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Say whether each post is hate."""
-    import pandas as pd
-
     from .. import classify as run
     from .. import load_detector
-    from ..datasets.export import check_writable, write_table
-    from ..datasets.tables import read_table
+    from ..datasets.export import check_writable
+    from ..models.streaming import classify_file, partial_files, write_stream
 
     if bool(texts) == bool(source):
         raise HatelensError("Give either posts to classify or --input FILE.")
     refuse_same(out, source)
     check_writable(out)
-    posts = read_table(source, text_column) if source else texts
-    with progress_bar() as progress:
-        table = run(
-            load_detector(model), posts, text_column=text_column, explain=explain, progress=progress
-        )
-    if blank := table["p_hate"].isna().sum():
-        say(f"Rows with no text, kept with no verdict: {blank:,}")
+    partial, kept = partial_files(out) if out else (None, None)
+    refuse_same(partial, source)
+    counts: Counter[bool] = Counter()
+
+    def counted(table: "pd.DataFrame") -> "pd.DataFrame":
+        counts.update(table["p_hate"].isna())
+        return table
+
+    # Rows that go to the terminal show their own progress.
+    with progress_bar() if out else nullcontext(silent) as progress:
+        if source:
+            pieces = classify_file(source, model, text_column, explain, scheduler, kept, progress)
+        else:
+            pieces = iter([run(load_detector(model), texts, explain=explain)])
+        try:
+            if out:
+                write_stream(map(counted, pieces), out)
+            for table in map(counted, pieces):
+                _show_verdicts(table, explain, as_json)
+        except BaseException:
+            if partial and partial.exists():
+                say(f"What is done is in {partial}. The same command goes on from there.")
+            raise
+    if counts[True]:
+        say(f"Rows with no text, kept with no verdict: {counts[True]:,}")
     if out:
-        write_table(table, out)
-        say(f"Wrote {len(table):,} rows to {out}")
-    elif as_json or not explain:
-        show_table(table, as_json)
-    else:
-        for row in table.index[table["p_hate"].notna()]:
-            show_table(table.loc[[row]].drop(columns="words"))
-            print()
-            show_table(pd.DataFrame(table.at[row, "words"]))
-            print()
+        say(f"Wrote {counts.total():,} rows to {out}")
+
+
+def _show_verdicts(table: "pd.DataFrame", explain: bool, as_json: bool) -> None:
+    import pandas as pd
+
+    if as_json or not explain:
+        return show_table(table, as_json)
+    for row in table.index[table["p_hate"].notna()]:
+        show_table(table.loc[[row]].drop(columns="words"))
+        print()
+        show_table(pd.DataFrame(table.at[row, "words"]))
+        print()
 
 
 def evaluate(

@@ -11,9 +11,17 @@ from .output import progress_bar, refuse_same, say, show_json, show_table
 if TYPE_CHECKING:
     from ..embeddings.embedding import Embedding
 
-Source = Annotated[str, Argument(help="An embedding's name, or a word2vec, GloVe or fastText file.")]
+Source = Annotated[
+    str, Argument(help="An embedding's name, or a word2vec, GloVe or fastText file.")
+]
 Bias = Annotated[str, Option(help="gender, race, religion, age, or a word list in TOML.")]
-Method = Annotated[str, Option("--debias", help="none, hard, soft, projection, inlp, leace, double-hard, half-sibling or random.")]
+Method = Annotated[
+    str,
+    Option(
+        "--debias",
+        help="none, hard, soft, projection, inlp, leace, double-hard, half-sibling or random.",
+    ),
+]
 Directions = Annotated[int, Option(help="Directions in the bias subspace.")]
 Strength = Annotated[float, Option(help="λ, for soft debiasing.")]
 Frequent = Annotated[int, Option(help="How many of the first words the costlier work reads.")]

@@ -23,6 +23,7 @@ def show_table(table: "pd.DataFrame", as_json: bool = False) -> None:
         from ..datasets.export import to_json_lines
 
         sys.stdout.buffer.write(to_json_lines(table))
+        sys.stdout.buffer.flush()
         return
     from tabulate import tabulate
 
@@ -85,7 +86,7 @@ def _bar() -> Iterator[Progress]:
         def report(stage: str, done: float, total: float, **figures: float) -> None:
             if stage != bar.tasks[0].description:
                 bar.reset(task, description=stage, visible=True)
-                if bar.disable and stage != "Reading posts":
+                if bar.disable and stage not in ("Reading posts", "Classifying"):
                     say(stage)
             bar.update(task, completed=done, total=total or None)
             if "validation_loss" in figures:

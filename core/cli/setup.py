@@ -7,25 +7,32 @@ from typing import Annotated
 
 import typer
 
+from .. import access
 from ..errors import HatelensError, listed
 from ..home import ROOT
 from .output import progress_bar
 
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
+VISITORS_UPLOAD_MB = 50
 
 
 def app(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=1, max=65535)] = 8501,
     shared: Annotated[
-        bool, typer.Option("--shared", help="For visitors: no paths, downloads or training.")
+        bool, typer.Option("--shared", help="Ask for a code, and keep visitors apart.")
     ] = False,
 ) -> None:
     """Open the dashboard."""
     import webbrowser
     from threading import Timer
 
-    settings = {"HATELENS_SHARED": "1"} if shared or host not in LOOPBACK else {}
+    settings, limits = {}, []
+    if shared or host not in access.LOOPBACK:
+        settings = {access.VARIABLES[role]: code for role, code in access.codes().items()}
+        settings["HATELENS_SHARED"], limits = (
+            "1",
+            ["--server.maxUploadSize", str(VISITORS_UPLOAD_MB)],
+        )
     command = [
         sys.executable,
         "-m",
@@ -36,6 +43,7 @@ def app(
         host,
         "--server.port",
         str(port),
+        *limits,
     ]
     if sys.stdout.isatty() and not settings:
         Timer(1.5, webbrowser.open, [f"http://localhost:{port}"]).start()

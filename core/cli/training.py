@@ -1,6 +1,5 @@
 """Commands that train."""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -26,7 +25,9 @@ def train(
     name: Annotated[str, Option(help="What to save the model as.")],
     embedding: Annotated[str | None, Option(help="GRU: a name or a file [builtin].")] = None,
     bias: Annotated[str | None, Option(help="gender, race or a word list [gender].")] = None,
-    debias: Annotated[str | None, Option(help="For gru and frozen space; as in `bias` [none].")] = None,
+    debias: Annotated[
+        str | None, Option(help="For gru and frozen space; as in `bias` [none].")
+    ] = None,
     k: Annotated[int | None, Option(help="Directions in the bias subspace [3].")] = None,
     strength: Annotated[float | None, Option(help="λ, for soft debiasing [0.2].")] = None,
     frequent: Annotated[int | None, Option(help="Frequent words to fit to [50,000].")] = None,

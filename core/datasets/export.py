@@ -67,24 +67,37 @@ def _rows(table: pd.DataFrame, header: bool) -> list[list[object]]:
 
 
 def _csv(chunks: Iterable[pd.DataFrame], file: BinaryIO) -> None:
-    file.writelines(to_csv(chunk, header=not i) for i, chunk in enumerate(chunks))
+    _append((to_csv(chunk, header=not i) for i, chunk in enumerate(chunks)), file)
 
 
 def _json_lines(chunks: Iterable[pd.DataFrame], file: BinaryIO) -> None:
-    file.writelines(map(to_json_lines, chunks))
+    _append(map(to_json_lines, chunks), file)
+
+
+def _append(pieces: Iterable[bytes], file: BinaryIO) -> None:
+    for piece in pieces:
+        file.write(piece)
+        file.flush()
 
 
 def _parquet(chunks: Iterable[pd.DataFrame], file: BinaryIO) -> None:
     """By way of a file for each piece, since a column's type may show only in a late one."""
     with tempfile.TemporaryDirectory() as folder:
         parts = []
-        for chunk in chunks:
-            parts.append(Path(folder, str(len(parts))))
-            chunk.to_parquet(parts[-1], index=False)
-        schema = pa.unify_schemas(list(map(pq.read_schema, parts)), promote_options="permissive")
-        with pq.ParquetWriter(file, schema, compression="zstd") as writer:
-            for part in parts:
-                writer.write_table(pq.read_table(part).cast(schema))
+        try:
+            for number, chunk in enumerate(chunks):
+                chunk.to_parquet(part := Path(folder, str(number)), index=False)
+                parts.append(part)
+        finally:  # a run that is stopped keeps its rows
+            if parts:
+                _merge(parts, file)
+
+
+def _merge(parts: list[Path], file: BinaryIO) -> None:
+    schema = pa.unify_schemas(list(map(pq.read_schema, parts)), promote_options="permissive")
+    with pq.ParquetWriter(file, schema, compression="zstd") as writer:
+        for part in parts:
+            writer.write_table(pq.read_table(part).cast(schema))
 
 
 def _excel(chunks: Iterable[pd.DataFrame], file: BinaryIO) -> None:

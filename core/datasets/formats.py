@@ -13,7 +13,7 @@ import pandas as pd
 import pyarrow.parquet as pq
 
 from ..errors import HatelensError, blaming, listed
-from ..files import open_text
+from ..files import most_unpacked, open_text
 from ..text import CHUNK, MAX_CHARACTERS
 
 T = TypeVar("T")
@@ -33,8 +33,19 @@ def _batches(items: Iterable[T]) -> Iterator[list[T]]:
     return iter(lambda: list(islice(stream, CHUNK)), [])
 
 
+def _check_unpacked(path: Path, size: int) -> None:
+    if size > (limit := min(MAX_BYTES, most_unpacked(path))):
+        raise HatelensError(
+            f"{path.name} unpacks to over {limit >> 20:,} MB, its limit. Save it as CSV."
+        )
+
+
 def _parquet(path: Path, names: set[str]) -> Chunks:
-    for batch in pq.ParquetFile(path).iter_batches(CHUNK):
+    file = pq.ParquetFile(path)
+    _check_unpacked(
+        path, sum(file.metadata.row_group(i).total_byte_size for i in range(file.num_row_groups))
+    )
+    for batch in file.iter_batches(CHUNK):
         table = batch.to_pandas(integer_object_nulls=True)
         yield table.reset_index(drop=not any(table.index.names))
 
@@ -55,8 +66,7 @@ def _json_lines(path: Path, names: set[str]) -> Chunks:
 
 def _excel(path: Path, names: set[str]) -> Chunks:
     with zipfile.ZipFile(path) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-            raise HatelensError(f"{path.name} unpacks to over {MAX_BYTES >> 30} GB. Split it.")
+        _check_unpacked(path, sum(member.file_size for member in archive.infolist()))
     book = pd.read_excel(path, None, header=None, dtype=str, keep_default_na=False)
     sheets = {name: sheet.to_numpy().tolist() for name, sheet in book.items() if len(sheet)}
     headed = [name for name, rows in sheets.items() if _named_header(rows, names) is not None]

@@ -26,7 +26,9 @@ def read_table(
     for chunk in _chunks(path, text_column):
         chunks.append(chunk)
         if (rows := rows + len(chunk)) > most_rows:
-            raise HatelensError(f"{Path(path).name} is over the limit of {most_rows:,} rows. Split it.")
+            raise HatelensError(
+                f"{Path(path).name} is over the limit of {most_rows:,} rows. Split it."
+            )
     return pd.concat(chunks, ignore_index=True)[_survey(chunks)[0]]
 
 
@@ -50,7 +52,9 @@ def _chunks(path: str | Path, text_column: str | None) -> Chunks:
             empty = False
             yield chunk
     if empty:
-        raise HatelensError(f"{file.name} has no rows. It needs a header, then a row for each post.")
+        raise HatelensError(
+            f"{file.name} has no rows. It needs a header, then a row for each post."
+        )
 
 
 def _survey(chunks: Iterable[pd.DataFrame]) -> tuple[list[str], int]:
@@ -101,7 +105,9 @@ def numbers_of(cells: pd.Series) -> pd.Series:
     if cells.dtype.kind in "iuf":
         return cells.astype(float)
     text = cells.astype("string").fillna("").str.replace(r"\s", "", regex=True)
-    numbers = pd.to_numeric(text.str.rstrip("%").str.replace(",", "."), errors="coerce").astype(float)
+    numbers = pd.to_numeric(text.str.rstrip("%").str.replace(",", "."), errors="coerce").astype(
+        float
+    )
     if (wrong := numbers.isna() & (text != "")).any():
         raise HatelensError(
             f"Row {wrong.argmax() + 1} has '{listed([text[wrong].iloc[0]])}' under {cells.name}. "

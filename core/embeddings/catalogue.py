@@ -94,8 +94,10 @@ def _open(name: str, convert: Callable[[Path], None]) -> Store:
 def _fetch(name: str, folder: Path, progress: Progress) -> None:
     remote = Remote(f"{name}.gz", f"{RELEASES}/{name}/{name}.gz", f"md5:{PUBLISHED[name].md5}")
     file = download(remote, home("downloads"), progress)
-    write_store(folder, read_vectors(file, progress), checksum(file))
-    file.unlink()
+    try:
+        write_store(folder, read_vectors(file, progress), checksum(file))
+    finally:  # if it was damaged, the next try gets it afresh
+        file.unlink()
 
 
 def _lost(folder: Path) -> None:

@@ -46,7 +46,9 @@ class Embedding:
             return word.lower(), vector
         return None
 
-    def stored(self, words: Sequence[str], exact: bool = False) -> tuple[list[str], pa.Array, np.ndarray]:
+    def stored(
+        self, words: Sequence[str], exact: bool = False
+    ) -> tuple[list[str], pa.Array, np.ndarray]:
         """The words that were found, their spellings here, and their vectors before debiasing."""
         found = [(word, *hit) for word in words if (hit := self.find(word, exact))]
         spellings = pa.array([spelling for _, spelling, _ in found], pa.large_string())
@@ -79,7 +81,10 @@ class Embedding:
 
     def blocks(self, size: int = 8192) -> Iterator[Block]:
         for start in range(0, len(self), size):
-            yield self.store.words[start : start + size].to_pylist(), self.matrix(start, start + size)
+            yield (
+                self.store.words[start : start + size].to_pylist(),
+                self.matrix(start, start + size),
+            )
 
     def save(self, path: str | Path, progress: Progress = silent) -> None:
         """Write a word2vec file: binary for `.bin`, else text; with `.gz` after that, gzipped."""

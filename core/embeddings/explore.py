@@ -31,5 +31,7 @@ def nearest(
     words, vectors = _frequent(embedding, frequent)
     cosines = vectors @ unit(rows[: len(plus)].sum(axis=0) - rows[len(plus) :].sum(axis=0))
     asked = {word.lower() for word in given}
-    best = [i for i in np.argsort(-cosines)[: count + 8 * len(given)] if words[i].lower() not in asked]
+    best = [
+        i for i in np.argsort(-cosines)[: count + 8 * len(given)] if words[i].lower() not in asked
+    ]
     return pd.DataFrame({"word": [words[i] for i in best], "cosine": cosines[best]}).head(count)

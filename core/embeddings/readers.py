@@ -2,7 +2,6 @@
 
 import codecs
 import gzip
-import shutil
 import tempfile
 import zlib
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from typing import IO
 import numpy as np
 
 from ..errors import HatelensError, blaming
+from ..files import most_unpacked
 from ..progress import Progress, silent
 
 Block = tuple[list[str], np.ndarray]
@@ -29,13 +29,15 @@ def read_vectors(path: Path, progress: Progress = silent) -> Iterator[Block]:
     failure = f"Cannot read {path.name} as word2vec, GloVe or fastText vectors"
     with blaming(failure, OSError, EOFError, ValueError, zlib.error), path.open("rb") as raw:
         file: IO[bytes] = gzip.open(raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw  # type: ignore[assignment]  # noqa: SIM115
-        promised, blocks = _open(file)
+        promised, blocks = _open(file, most := most_unpacked(path))
         count = 0
         for words, rows in blocks:
             if not (finite := np.isfinite(rows).all(axis=1)).all():
                 raise ValueError(f"the row for '{words[finite.argmin()]}' holds NaN or infinity")
-            if (count := count + len(words)) > MAX_WORDS:
-                raise ValueError(f"it is over the limit of {MAX_WORDS:,} words")
+            if (count := count + len(words)) > MAX_WORDS or file.tell() > most:
+                raise ValueError(
+                    f"it is over the limit of {MAX_WORDS:,} words, or of {most >> 20:,} MB unpacked"
+                )
             progress(f"Converting {path.name}", raw.tell(), path.stat().st_size)
             yield words, rows
         if promised not in (None, count) or not count:
@@ -45,11 +47,11 @@ def read_vectors(path: Path, progress: Progress = silent) -> Iterator[Block]:
             )
 
 
-def _open(file: IO[bytes]) -> tuple[int | None, Iterator[Block]]:
+def _open(file: IO[bytes], most: int) -> tuple[int | None, Iterator[Block]]:
     magic = file.read(4)
     file.seek(0)
     if magic == FASTTEXT:
-        return None, _fasttext(file)
+        return None, _fasttext(file, most)
     lines = (line for line in iter(lambda: file.readline(MAX_LINE), b"") if line.strip())
     first = next(lines, b"").removeprefix(codecs.BOM_UTF8)
     fields = first.split()
@@ -62,19 +64,23 @@ def _open(file: IO[bytes]) -> tuple[int | None, Iterator[Block]]:
         file.seek(start)
         return count, _binary(file, width) if binary else _text(lines, width)
     if (width := _trailing_numbers(first)) < 2:
-        known = {b"<": "a web page", b"\x80": "a pickle, which could run code", b"PK": "a zip archive"}
+        known = {
+            b"<": "a web page",
+            b"\x80": "a pickle, which could run code",
+            b"PK": "a zip archive",
+        }
         what = next((known[k] for k in known if first.lstrip().startswith(k)), "something else")
         raise ValueError(f"it is {what}, with no word and numbers on its first line")
     return None, _text(chain([first], lines), width)
 
 
-def _fasttext(file: IO[bytes]) -> Iterator[Block]:
+def _fasttext(file: IO[bytes], most: int) -> Iterator[Block]:
     """Each word's vector, with its n-grams in it. The model is in memory while it is converted."""
     from gensim.models.fasttext import load_facebook_vectors
 
     with tempfile.TemporaryDirectory() as folder:
         with (copy := Path(folder, "model.bin")).open("wb") as plain:
-            shutil.copyfileobj(file, plain)
+            plain.writelines(islice(iter(lambda: file.read(1 << 20), b""), most >> 20))
         with blaming("This fastText model is cut short, quantised or damaged", Exception):
             vectors = load_facebook_vectors(str(copy))
     for start in range(0, len(vectors.index_to_key), ROWS):

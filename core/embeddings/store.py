@@ -58,7 +58,9 @@ class Store:
         self.checksum: str = table.schema.metadata[b"checksum"].decode()
         self.left_out = int(table.schema.metadata.get(b"left_out", 0))  # repeated words, zero rows
         column = table["word"]
-        self.words: pa.Array = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+        self.words: pa.Array = (
+            column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+        )
         self.moment: np.ndarray = np.load(folder / "moment.npy")
         shape = (len(self.words), len(self.moment))
         self.vectors = np.asarray(np.memmap(folder / "vectors.f32", "<f4", "r", shape=shape))

@@ -38,7 +38,11 @@ class Transform:
     def exceptions(self, words: pa.Array) -> np.ndarray:
         """The places of the words that the map does not decide."""
         spared, only, fixed = self._lists
-        odd = pc.invert(pc.is_in(words, only)) if only is not None else pc.is_in(pc.utf8_lower(words), spared)
+        odd = (
+            pc.invert(pc.is_in(words, only))
+            if only is not None
+            else pc.is_in(pc.utf8_lower(words), spared)
+        )
         return np.flatnonzero(pc.or_(odd, pc.is_in(words, fixed)).to_numpy(zero_copy_only=False))
 
     def __call__(self, words: pa.Array, rows: np.ndarray, odd: np.ndarray) -> np.ndarray:
@@ -53,5 +57,7 @@ class Transform:
 
     @cached_property
     def _lists(self) -> tuple[pa.Array, pa.Array | None, pa.Array]:
-        spared, only, fixed = (pa.array(list(w or ()), pa.large_string()) for w in (self.spared, self.only, self.fixed))
+        spared, only, fixed = (
+            pa.array(list(w or ()), pa.large_string()) for w in (self.spared, self.only, self.fixed)
+        )
         return pc.utf8_lower(spared), None if self.only is None else only, fixed

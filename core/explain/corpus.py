@@ -1,26 +1,15 @@
-"""A model's word scores on a named data set: shipped, kept from an earlier run, or computed."""
+"""A corpus's word scores with their provenance, and the posts behind them."""
 
 import hashlib
-from dataclasses import dataclass
-from pathlib import Path
 
 import pandas as pd
 
 from ..datasets.dataset import Corpus
-from ..home import ASSETS, checksum, own, replacing
 from ..models.detector import Detector
-from ..models.store import model_file
 from ..progress import Progress, silent
 from .lexicon import keys, lexicon
 
-SHIPPED = ASSETS / "results" / "lexicons"
 SHIPPED_CORPUS = "vidgen"
-
-
-@dataclass(frozen=True)
-class Scores:
-    table: pd.DataFrame  # `table.attrs` says how it was made
-    shipped: bool
 
 
 def score_corpus(
@@ -39,23 +28,6 @@ def score_corpus(
         "credit": corpus.credit,
     }
     return table
-
-
-def _kept(model: str, corpus: str) -> Path:
-    return own("cache", "lexicons") / f"{checksum(model_file(model))[:24]}-{corpus}.parquet"
-
-
-def stored_scores(model: str, corpus: str) -> Scores | None:
-    """Scores that need no model and no data set, if there are any."""
-    for path in (SHIPPED / corpus / f"{model}.parquet", _kept(model, corpus)):
-        if path.exists():
-            return Scores(pd.read_parquet(path), path.is_relative_to(SHIPPED))
-    return None
-
-
-def keep_scores(table: pd.DataFrame, model: str, corpus: str) -> None:
-    with replacing(_kept(model, corpus)) as scratch:
-        table.to_parquet(scratch)
 
 
 def word_index(texts: list[str]) -> dict[str, list[int]]:

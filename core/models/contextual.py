@@ -33,6 +33,8 @@ def fit_maps(encoder: Encoder, recipe: Recipe, words: WordList) -> np.ndarray:
         write_store(Path(folder, "words"), [block], f"{encoder.revision} {recipe.layer} {listed}")
         alone = Embedding(encoder.name, Store(Path(folder, "words")))
         steps = debias(alone, words, recipe.debias, recipe.k, recipe.strength).transforms
-    images = np.array([step.affine(np.eye(encoder.width + 1, encoder.width, dtype=np.float32)) for step in steps])
+    images = np.array(
+        [step.affine(np.eye(encoder.width + 1, encoder.width, dtype=np.float32)) for step in steps]
+    )
     images[:, :-1] -= images[:, -1:]
     return images

@@ -1,6 +1,7 @@
 """A Hugging Face model and its tokenizer, at a pinned revision."""
 
 import hashlib
+import threading
 from bisect import bisect_left
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,6 +19,8 @@ from .network import Network
 from .runtime import autocast, device
 from .windows import Batch, Windows, cut_windows
 
+_LOADING = threading.Lock()  # transformers sets torch's global state while it builds a model
+
 
 def revision_of(name: str) -> str:
     """The hub's current commit for a model, or a checksum of the weights in a folder."""
@@ -33,7 +36,8 @@ class Encoder(nn.Module):
     ) -> None:
         """With a `depth`, only that many layers are loaded."""
         super().__init__()
-        import transformers as hf
+        with _LOADING:  # its lazy imports are not safe in two threads either
+            import transformers as hf
 
         hf.logging.set_verbosity_error()
         hf.logging.disable_progress_bar()
@@ -41,8 +45,11 @@ class Encoder(nn.Module):
         if revision and Path(name).is_dir() and revision_of(name) != revision:
             raise HatelensError(f"The weights in {name} have changed since training. Train again.")
         options = {"revision": self.revision, "trust_remote_code": False}
-        auto = hf.AutoModelForSequenceClassification if classifier else hf.AutoModel
-        with blaming(f"Could not load '{name}' (check the name and the network)", Exception):
+        with (
+            _LOADING,
+            blaming(f"Could not load '{name}' (check the name and the network)", Exception),
+        ):
+            auto = hf.AutoModelForSequenceClassification if classifier else hf.AutoModel
             # Plain attention is the faster at these lengths.
             self.model, report = auto.from_pretrained(
                 name,

@@ -3,14 +3,13 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
-
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import torch
 
-from ..home import home, lock, replacing, trim
+from ..home import lock, own, replacing, trim
 from ..progress import Progress, silent
 from ..text import split_words
 from .encoder import Encoder
@@ -30,7 +29,7 @@ def encode(
     windows = encoder.read([split_words(text) for text in texts])
     key = hashlib.sha256(f"{encoder.revision} {layer} {precision()}".encode())
     key.update(windows.ids.tobytes() + windows.bounds.tobytes())
-    path = home("cache", "encodings") / f"{key.hexdigest()[:32]}.f16"
+    path = own("cache", "encodings") / f"{key.hexdigest()[:32]}.f16"
     shape = (len(windows.ids), encoder.width)
     with lock(path.stem):  # the cells of a study want the same vectors at the same time
         if not path.exists() or path.stat().st_size != 2 * shape[0] * shape[1]:
@@ -48,7 +47,9 @@ def _write(path: Path, encoder: Encoder, windows: Windows, layer: int, progress:
         done = 0
         for batch in windows.batches(BUDGET):
             vectors = encoder.vectors(batch, layer=layer).half().cpu().numpy()
-            for row, tokens, mask in zip(batch.rows, vectors, batch.mask.cpu().numpy(), strict=True):
+            for row, tokens, mask in zip(
+                batch.rows, vectors, batch.mask.cpu().numpy(), strict=True
+            ):
                 file.seek(windows.bounds[row] * tokens[0].nbytes)
                 file.write(tokens[mask].tobytes())
             done += int(batch.mask.sum())

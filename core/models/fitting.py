@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +13,8 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
 from ..datasets.augment import draw
-from ..home import home, replacing
+from ..errors import blaming
+from ..home import own, replacing, trim
 from ..progress import Progress
 from ..text import split_words
 from .calibration import platt
@@ -23,6 +25,7 @@ from .runtime import device
 from .windows import Batch, Windows, combine
 
 QUIET_WEIGHT = 0.02
+MAX_CHECKPOINT_BYTES = 8 << 30
 
 
 @dataclass(frozen=True)
@@ -87,8 +90,9 @@ def fit(
     )
     checkpoint = _checkpoint(card, schedule)
     state: dict = {"losses": []}
-    if checkpoint.exists():
+    with suppress(Exception):  # there is none, or it is damaged in any of many ways
         state = torch.load(checkpoint, weights_only=True)
+    if state["losses"]:
         network.load_state_dict(state["last"], strict=False)
         optimiser.load_state_dict(state["optimiser"])
 
@@ -119,7 +123,10 @@ def fit(
         state["last"] = {name: p.detach().clone() for name, p in trained.items()}
         if schedule.anneal or losses[-1] == min(losses):
             state["best"], state["loss"] = state["last"], losses[-1]
-        with replacing(checkpoint) as scratch:
+        with (
+            replacing(checkpoint) as scratch,
+            blaming("Cannot save a checkpoint (is the disk full?)", RuntimeError),
+        ):
             torch.save(state | {"optimiser": optimiser.state_dict()}, scratch)
 
     network.load_state_dict(state["best"], strict=False)
@@ -166,4 +173,5 @@ def _stalled(losses: list[float], patience: int = 2) -> bool:
 
 def _checkpoint(card: Card, schedule: Schedule) -> Path:
     key = hashlib.sha256(f"{card.model_dump_json()} {schedule}".encode()).hexdigest()
-    return home("cache", "checkpoints") / f"{key[:32]}.pt"
+    trim(own("cache", "checkpoints"), MAX_CHECKPOINT_BYTES)
+    return own("cache", "checkpoints") / f"{key[:32]}.pt"

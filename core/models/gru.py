@@ -24,7 +24,9 @@ class GruNetwork(Network):
         super().__init__()
         recipe, bias = card.recipe, card.word_list or card.recipe.bias
         protocol = "paper" if card.protocol == "sun" else "default"
-        self.embedding = debias(embedding, bias, recipe.debias, recipe.k, recipe.strength, protocol, recipe.frequent)
+        self.embedding = debias(
+            embedding, bias, recipe.debias, recipe.k, recipe.strength, protocol, recipe.frequent
+        )
         self.gru = nn.GRU(embedding.dimensions, recipe.units, batch_first=True, bidirectional=True)
         self.dropout = nn.Dropout(0.2)
         self.head = nn.Linear(2 * recipe.units, 1)

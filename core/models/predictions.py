@@ -16,6 +16,8 @@ from ..text import fingerprint, is_blank
 from .detector import THRESHOLD, Detector, verdicts
 from .recipe import Card
 
+Verdicts = dict[str, list]  # plain columns, for the rows that have a text
+
 
 def classify(
     detector: Detector,
@@ -34,26 +36,34 @@ def classify(
         table = posts.reset_index(drop=True)
     else:
         table = pd.DataFrame({"text": [posts] if isinstance(posts, str) else list(posts)})
-    texts = pd.Series(texts_of(table, text_column), dtype=object)
-    filled = texts[[not is_blank(text) for text in texts]]
-    if filled.empty or (len(filled) < len(texts) and not isinstance(posts, pd.DataFrame)):
+    texts = texts_of(table, text_column)
+    if (all if isinstance(posts, pd.DataFrame) else any)(map(is_blank, texts)) or not texts:
         raise HatelensError("The text is empty. Type a post to classify.")
-    added: dict[str, Any] = {}
-    if explain:
-        explanations = detector.explain(filled.tolist(), progress)
-        p_hate = np.array([e.p_hate for e in explanations])
-        added = {
-            "constant": [e.constant for e in explanations],
-            "words": [e.records() for e in explanations],
-        }
-    else:
-        p_hate = detector.predict(filled.tolist(), progress)
-    results = pd.DataFrame(
-        {"prediction": verdicts(p_hate), "p_hate": p_hate, **added}, filled.index
-    )
-    results = results.reindex(texts.index)
+    return with_verdicts(table, text_column, judged(detector, texts, explain, progress))
+
+
+def judged(
+    detector: Detector, texts: list[str], explain: bool, progress: Progress = silent
+) -> Verdicts:
+    rows = [row for row, text in enumerate(texts) if not is_blank(text)]
+    filled = [texts[row] for row in rows]
+    if not explain:
+        return {"row": rows, "p_hate": detector.predict(filled, progress).tolist()}
+    explanations = detector.explain(filled, progress)
+    return {
+        "row": rows,
+        "p_hate": [e.p_hate for e in explanations],
+        "constant": [float(e.constant) for e in explanations],
+        "words": [e.records() for e in explanations],
+    }
+
+
+def with_verdicts(table: pd.DataFrame, text_column: str | None, found: Verdicts) -> pd.DataFrame:
+    table, results = table.reset_index(drop=True), pd.DataFrame(found).set_index("row")
+    results.insert(0, "prediction", verdicts(results["p_hate"]))
+    results = results.reindex(table.index)
     if find_column(table, [text_column] if text_column else TEXT_COLUMNS) != "text":
-        results.insert(0, "text", texts)
+        results.insert(0, "text", texts_of(table, text_column))
     return with_columns(table, results)
 
 

@@ -125,7 +125,9 @@ def _fine_tune(
 
 
 def _network(card: Card, weights: Weights) -> SpaceNetwork:
-    network = SpaceNetwork(Encoder(card.recipe.encoder, card.pin, depth=card.recipe.layer), card.recipe)
+    network = SpaceNetwork(
+        Encoder(card.recipe.encoder, card.pin, depth=card.recipe.layer), card.recipe
+    )
     if card.recipe.fine_tuned:
         network.encoder.unfreeze()
     network.load_weights(weights)

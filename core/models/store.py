@@ -10,7 +10,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import load_file, save_file
 
 from ..errors import HatelensError, blaming, choose, listed
-from ..home import ASSETS, existing, own, replacing, safe_name
+from ..home import ASSETS, existing, lock, own, replacing, safe_name
 from .detector import Detector
 from .kinds import KINDS
 from .recipe import FORMAT, Card, Trained, Weights
@@ -100,8 +100,11 @@ def new_file(name: str, overwrite: bool = False) -> Path:
 
 def save_model(card: Card, weights: Weights, overwrite: bool = False) -> None:
     tensors = weights | {SEEN: np.array(sorted(card.seen), np.uint32)}
-    target = new_file(card.name, overwrite)
-    with replacing(target) as scratch, blaming(f"Cannot save {card.name}", SafetensorError):
+    with (
+        lock("models"),
+        replacing(new_file(card.name, overwrite)) as scratch,
+        blaming(f"Cannot save {card.name}", SafetensorError),
+    ):
         save_file(tensors, scratch, {"card": card.model_dump_json()})
 
 
@@ -115,8 +118,7 @@ def export_model(name: str, target: Path, overwrite: bool = False) -> None:
 
 def import_model(source: Path, name: str | None = None, overwrite: bool = False) -> str:
     card = read_card(existing(source))
-    target = new_file(name or card.name, overwrite)
-    with replacing(target) as scratch:
+    with lock("models"), replacing(target := new_file(name or card.name, overwrite)) as scratch:
         shutil.copyfile(source, scratch)
     return target.stem
 

@@ -39,7 +39,9 @@ def fit_model(recipe: Recipe, dataset: Dataset, name: str, progress: Progress = 
     words = None if recipe.debias == "none" else load_word_list(recipe.bias)
     card = Card(
         name=name,
-        recipe=recipe.model_copy(update={"bias": Path(recipe.bias).stem.lower() if words else "gender"}),
+        recipe=recipe.model_copy(
+            update={"bias": Path(recipe.bias).stem.lower() if words else "gender"}
+        ),
         word_list=words,
         positive=dataset.positive,
         dataset=dataset.name,

@@ -13,16 +13,20 @@ MOST_ROWS = 24
 
 
 def error_rates(table: pd.DataFrame, outcome: str, overall: float | None) -> go.Figure:
-    """A bar for each group and variant, with its interval. `customdata` holds the group's row."""
+    """A bar for each group and variant, with its interval. A click gives its `number`."""
     rate, count = f"{outcome}r", "n_hate" if outcome == "fn" else "n_non_hate"
     sizes = table.groupby("group")[count].max()
     sizes = sizes[sizes > 0].nlargest(MOST_ROWS)
     bars = []
-    for (variant, rows), colour, pattern in zip(table.groupby("variant", sort=False), cycle(GROUPS), cycle(PATTERNS), strict=False):
-        rows = rows.set_index("group").reindex(sizes.index)
+    for (variant, rows), colour, pattern in zip(
+        table.groupby("variant", sort=False), cycle(GROUPS), cycle(PATTERNS), strict=False
+    ):
+        rows = rows.drop_duplicates("group").set_index("group").reindex(sizes.index)
         notes = [
             f"{wrong:,.0f} of {total:,.0f}{note and ': ' + str(note)}"
-            for wrong, total, note in rows[[outcome, f"{outcome}_verdicts", f"{outcome}_note"]].to_numpy()
+            for wrong, total, note in rows[
+                [outcome, f"{outcome}_verdicts", f"{outcome}_note"]
+            ].to_numpy()
         ]
         bars.append(
             go.Bar(
@@ -32,11 +36,11 @@ def error_rates(table: pd.DataFrame, outcome: str, overall: float | None) -> go.
                 name=labels([variant])[0],
                 marker={
                     "color": colour,
-                    "opacity": np.where(rows[f"{outcome}_note"] == "too few posts", 0.35, 0.9),
+                    "opacity": np.where(rows[f"{outcome}_note"] == "too few posts", 0.15, 0.5),
                     "pattern": {"shape": pattern, "fillmode": "overlay", "solidity": 0.15},
                 },
-                error_x=_interval(rows[rate], rows[f"{rate}_low"], rows[f"{rate}_high"], GREY),
-                customdata=labels(sizes.index, 200),
+                error_x=_interval(rows[rate], rows[f"{rate}_low"], rows[f"{rate}_high"], colour),
+                customdata=rows["number"].tolist() if "number" in rows else None,
                 hovertext=notes,
                 hovertemplate="%{x:.1%}, %{hovertext}",
             )
@@ -100,7 +104,9 @@ def fairness_against_errors(table: pd.DataFrame, metric: str, label: str) -> go.
             error_y={"array": part["spread"].fillna(0).to_numpy(), "color": colour, "thickness": 1},
             cliponaxis=False,
         )
-        for (name, part), colour, symbol in zip(table.groupby("embedding"), cycle(GROUPS), cycle(SYMBOLS), strict=False)
+        for (name, part), colour, symbol in zip(
+            table.groupby("embedding"), cycle(GROUPS), cycle(SYMBOLS), strict=False
+        )
     ]
     axes = {"xaxis": {"title": label}, "yaxis": {"title": "Macro-F1", "tickformat": ".1%"}}
     return figure(traces, 340, showlegend=True, **axes)
@@ -108,7 +114,7 @@ def fairness_against_errors(table: pd.DataFrame, metric: str, label: str) -> go.
 
 def _interval(middle: pd.Series, low: pd.Series, high: pd.Series, colour: str) -> dict:
     above, below = (high - middle).to_numpy(), (middle - low).to_numpy()
-    return {"array": above, "arrayminus": below, "color": colour, "thickness": 1.5, "width": 0}
+    return {"array": above, "arrayminus": below, "color": colour, "thickness": 2, "width": 0}
 
 
 def _upright(x: float) -> dict:

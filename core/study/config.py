@@ -72,7 +72,7 @@ class Config(BaseModel):
     def grid(self) -> list[Model]:
         """Debiased variants always come with the original, which they are compared with."""
         methods = [choose({m: m for m in METHODS}, m, "debiasing method") for m in self.methods]
-        variants = [{}] + [
+        variants: list[dict[str, str]] = [{}] + [
             {"bias": bias, "debias": method}
             for bias, method in product(self.biases, methods)
             if method != "none"
@@ -93,7 +93,11 @@ class Config(BaseModel):
                 if rule.get("where", {}).items() <= settings.items():
                     settings |= rule.get("use", {})
             recipe = make_recipe(**settings)
-            name = f"{Path(recipe.bias).stem.lower()}-{recipe.debias}" if recipe.debias != "none" else "none"
+            name = (
+                f"{Path(recipe.bias).stem.lower()}-{recipe.debias}"
+                if recipe.debias != "none"
+                else "none"
+            )
             found.setdefault((label, recipe.model_dump_json()), Model(label, name, recipe))
         return list(found.values())
 
@@ -105,7 +109,9 @@ def load_config(source: str | Path) -> Config:
 
     def placed(name: str) -> str:
         files = (folder / Path(name).expanduser() for folder in (path.parent, Path()))
-        return next((str(file.absolute()) for file in files if Path(name).suffix and file.is_file()), name)
+        return next(
+            (str(file.absolute()) for file in files if Path(name).suffix and file.is_file()), name
+        )
 
     lists = {key: getattr(config, key) for key in ("datasets", "embeddings", "biases")}
     return config.model_copy(update={key: list(map(placed, names)) for key, names in lists.items()})

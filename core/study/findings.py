@@ -27,12 +27,13 @@ def conclusion(study: Study) -> str:
         best = study.table.loc[study.table["macro_f1"].idxmax()]
         return (
             f"No gap between groups was tested. The best of {len(study.table)} cells is "
-            f"{best['model']} on {best['dataset']}, with a macro-F1 of {best['macro_f1']:.1%}."
+            f"{best['model']} on {best['dataset']}, with a macro-F1 of {best['macro_f1']:.2%}."
         )
-    clear = (changes["p_adjusted"] < ALPHA).sum()
+    clear, hinted = (changes[["p_adjusted", "p"]] < ALPHA).sum()
     return (
         f"Debiasing clearly changed {clear or 'none'} of the {len(changes):,} gaps between groups "
-        f"that could be tested. Half of the intervals are wider than ±"
+        f"that could be tested. Before correction {hinted} seem changed, where chance alone would "
+        f"give {ALPHA * len(changes):.0f}. Half of the intervals are wider than ±"
         f"{(changes['high'] - changes['coef']).median():.2f} in log-odds, so a smaller change "
         "would often go unseen."
     )
@@ -42,7 +43,16 @@ def forests(name: str, table: pd.DataFrame) -> dict[str, go.Figure]:
     """A table's forest plots, by title."""
     if name in ("table-2", "table-3"):
         changes = table[table["kind"] == "group:variant"].dropna(subset="coef")
-        keys = [*(key for key in SERIES if key in table and (key == "dataset" or table[key].nunique() > 1)), "by", "outcome", "reference"]
+        keys = [
+            *(
+                key
+                for key in SERIES
+                if key in table and (key == "dataset" or table[key].nunique() > 1)
+            ),
+            "by",
+            "outcome",
+            "reference",
+        ]
         return {
             f"{', '.join(names)}: change in {ERRORS[outcome]}, against {reference}": forest(part)
             for (*names, outcome, reference), part in changes.groupby(keys, sort=False)
@@ -55,4 +65,6 @@ def bias_and_quality(study: Study, dataset: str, bias: str) -> pd.DataFrame:
     keys = ["model", "embedding", "variant"]
     cells = study.table[study.table["dataset"] == dataset].groupby(keys)["macro_f1"]
     measured = study.tables["table-1"]
-    return measured[measured["bias"] == bias].merge(cells.agg(macro_f1="mean", spread="std").reset_index())
+    return measured[measured["bias"] == bias].merge(
+        cells.agg(macro_f1="mean", spread="std").reset_index()
+    )

@@ -41,7 +41,9 @@ def html_report(study: Study) -> str:
         if (table := study.tables.get(name)) is not None
     ]
     page = Environment(loader=FileSystemLoader(ASSETS), autoescape=True).get_template("report.html")
-    return page.render(record=study.record, conclusion=conclusion(study), sections=sections, plotly=get_plotlyjs())
+    return page.render(
+        record=study.record, conclusion=conclusion(study), sections=sections, plotly=get_plotlyjs()
+    )
 
 
 def markdown_report(study: Study) -> str:
@@ -55,7 +57,11 @@ def markdown_report(study: Study) -> str:
     about = f"Per cent on the test split; seeds: {', '.join(map(str, table['seed'].unique()))}."
     about += " The paper's figures are in brackets." * any(table.columns.str.startswith("paper_"))
     headers = [*map(str.title, keys), *MEASURES.values()]
-    parts = [f"# {_inert(study.record['title'])}", about, tabulate(rows, headers, "github", disable_numparse=True)]
+    parts = [
+        f"# {_inert(study.record['title'])}",
+        about,
+        tabulate(rows, headers, "github", disable_numparse=True),
+    ]
     return "\n\n".join([*parts, *(f"Not run: {_inert(what)}." for what in study.skipped)]) + "\n"
 
 

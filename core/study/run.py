@@ -14,7 +14,7 @@ from .. import __version__
 from ..audit.sources import frame, usual_ways, without_posts
 from ..datasets.dataset import load_dataset
 from ..errors import HatelensError
-from ..home import own
+from ..home import data_home, home, own
 from ..progress import Progress, silent
 from .cells import Cell, content_of, run_cells
 from .config import Config, Model, load_config
@@ -58,13 +58,19 @@ def run_study(
     settings = _portable(config)
     checksums = {name: dataset.checksum for name, dataset in datasets.items()}
     folder = folder or own("studies") / _folder_name(source, settings, checksums, contents)
-    if (folder / RECORD).exists() and not overwrite and read_record(folder).get("config", settings) != settings:
+    if (
+        (folder / RECORD).exists()
+        and not overwrite
+        and read_record(folder).get("config", settings) != settings
+    ):
         raise HatelensError(f"{folder} holds another study. Choose another, or pass --overwrite.")
 
     plan = [(name, model, content) for model, content in contents for name in datasets]
     cells = [Cell(model.recipe, datasets[name], content) for name, model, content in plan]
     parts, finished = [], []
-    for (name, model, _), result in zip(plan, run_cells(cells, scheduler, workers, progress), strict=True):
+    for (name, model, _), result in zip(
+        plan, run_cells(cells, scheduler, workers, progress), strict=True
+    ):
         if isinstance(result, str):
             skipped[f"{_name(model)} on {name}"] = result
         else:
@@ -74,18 +80,22 @@ def run_study(
         raise HatelensError(f"No cell could run. {next(iter(skipped.values()))}")
 
     progress("Testing", 0, 1)
-    predictions = pd.concat(parts).sort_values("dataset", key=lambda c: c.map(list(datasets).index), kind="stable", ignore_index=True)
+    predictions = pd.concat(parts).sort_values(
+        "dataset", key=lambda c: c.map(list(datasets).index), kind="stable", ignore_index=True
+    )
     predictions = predictions if config.quote_posts else without_posts(predictions)
     record = {
         "title": config.title,
         "command": f"hatelens study {Path(source).name}",
         "config": settings,
         "data_checksums": checksums,
-        "data_sizes": {name: d.posts["split"].value_counts().to_dict() for name, d in datasets.items()},
+        "data_sizes": {
+            name: d.posts["split"].value_counts().to_dict() for name, d in datasets.items()
+        },
         "credits": {name: dataset.credit for name, dataset in datasets.items()},
         "versions": {"hatelens": __version__, "python": platform.python_version()}
         | {name: version(name) for name in LIBRARIES},
-        "skipped": skipped,
+        "skipped": {what: _pathless(why) for what, why in skipped.items()},
     }
     study = Study(tabulate_study(config, finished, predictions), record, folder)
     reports = {"report.md": markdown_report(study), "report.html": html_report(study)}
@@ -101,7 +111,9 @@ def _noting(skipped: dict[str, str], what: str) -> Iterator[None]:
         skipped[what] = str(error)
 
 
-def _contents(config: Config, skipped: dict[str, str], progress: Progress) -> list[tuple[Model, str]]:
+def _contents(
+    config: Config, skipped: dict[str, str], progress: Progress
+) -> list[tuple[Model, str]]:
     """The models whose embedding or encoder can be had. One that cannot is asked for only once."""
     found = []
     for model in config.grid():
@@ -126,7 +138,13 @@ def _portable(config: Config) -> dict:
     return settings | {key: [Path(name).name for name in settings[key]] for key in files}
 
 
-def _folder_name(source: str | Path, settings: dict, checksums: dict, contents: list[tuple[Model, str]]) -> str:
+def _pathless(message: str) -> str:
+    return message.replace(str(data_home()), "HATELENS_DATA").replace(str(home()), "HATELENS_HOME")
+
+
+def _folder_name(
+    source: str | Path, settings: dict, checksums: dict, contents: list[tuple[Model, str]]
+) -> str:
     """Other inputs get another folder, so no study takes the place of a different one."""
     inputs = json.dumps([settings, checksums, [content for _, content in contents]])
     return f"{Path(source).stem}-{hashlib.sha256(inputs.encode()).hexdigest()[:6]}"

@@ -61,7 +61,9 @@ def read_record(folder: Path) -> dict[str, Any]:
 def open_study(folder: str | Path) -> Study:
     folder = Path(folder)
     record = read_record(folder)
-    with blaming(f"A table of the study in {folder} is damaged (run it again)", OSError, ValueError):
+    with blaming(
+        f"A table of the study in {folder} is damaged (run it again)", OSError, ValueError
+    ):
         if record["format"] == 1:
             return Study({"results": pd.read_csv(folder / "results.csv")}, record, folder)
         tables = {name: pd.read_parquet(folder / f"{name}.parquet") for name in record["tables"]}

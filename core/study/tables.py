@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..audit.report import audit, moved
 from ..audit.rates import FEWEST_POSTS, OUTCOMES
 from ..audit.regression import adjusted
+from ..audit.report import audit, moved
 from ..audit.sources import BY, ways_in
 from ..audit.table import read_predictions
 from ..audit.trends import trend
@@ -59,14 +59,19 @@ def tabulate_study(
 ) -> dict[str, pd.DataFrame]:
     """The tables that have any rows."""
     results = pd.DataFrame(
-        dict(zip(CELL, key, strict=True)) | {"n": len(cell)} | scores(cell) | class_f1(confusion(cell))
+        dict(zip(CELL, key, strict=True))
+        | {"n": len(cell)}
+        | scores(cell)
+        | class_f1(confusion(cell))
         for key, cell in predictions.groupby(CELL, sort=False)
     )
     f1 = results.groupby(CELL[:-1], sort=False)[["f1_hate", "f1_non_hate"]].agg(["mean", "std"])
     tables = {
         "results": _beside_published(results.rename(columns={"run": "seed"}), config),
         "table-1": embedding_bias(config, models),
-        "table-8": f1.set_axis(["hate", "hate_sd", "non_hate", "non_hate_sd"], axis=1).reset_index(),
+        "table-8": f1.set_axis(
+            ["hate", "hate_sd", "non_hate", "non_hate_sd"], axis=1
+        ).reset_index(),
     }
     parts: dict[str, list[pd.DataFrame]] = {}
     for key, series in predictions.groupby(SERIES, sort=False):
@@ -86,12 +91,22 @@ def embedding_bias(config: Config, models: list[Model]) -> pd.DataFrame:
         biases = config.biases if recipe.debias == "none" else [recipe.bias]
         for bias in biases if about["embedding"] and recipe.seed == config.seeds[0] else []:
             vectors = load_embedding(recipe.embedding)
-            vectors = debias(vectors, bias, recipe.debias, recipe.k, recipe.strength, protocol, recipe.frequent)
+            vectors = debias(
+                vectors, bias, recipe.debias, recipe.k, recipe.strength, protocol, recipe.frequent
+            )
             values = measure_bias(vectors, bias, protocol, HEADLINE)["value"].astype(float)
             names = {"bias": Path(bias).stem.lower(), "method": recipe.debias}
-            rows.append({key: about[key] for key in ("model", "embedding", "variant")} | names | dict(values))
+            rows.append(
+                {key: about[key] for key in ("model", "embedding", "variant")}
+                | names
+                | dict(values)
+            )
     table = pd.DataFrame(rows)
-    return table.sort_values(["embedding", "bias"], kind="stable", ignore_index=True) if rows else table
+    return (
+        table.sort_values(["embedding", "bias"], kind="stable", ignore_index=True)
+        if rows
+        else table
+    )
 
 
 def _audits(series: pd.DataFrame, config: Config) -> Iterator[tuple[str, pd.DataFrame]]:
@@ -106,37 +121,53 @@ def _audits(series: pd.DataFrame, config: Config) -> Iterator[tuple[str, pd.Data
         result = audit(data, protocol=config.protocol)
         terms, targets = result.terms.drop(columns="baseline"), way.startswith(TARGET)
         terms = terms[terms["outcome"] == "fn"] if targets else terms
-        yield "table-3" if targets else "table-2", _by(way, adjusted(terms.drop(columns="p_adjusted"), "kind"))
+        yield (
+            "table-3" if targets else "table-2",
+            _by(way, adjusted(terms.drop(columns="p_adjusted"), "kind")),
+        )
         yield "rates", _by(way, result.variant_groups)
     variants = list(series["variant"].unique())
     if "none" in variants and len(variants) > 1:
         data = read_predictions(series.assign(group="all"))
         for variant in (name for name in variants if name != "none"):
             posts = moved(data, "none", variant).query("label == 1 and before < 0.5 <= after")
-            yield "table-6", posts.head(MOST_MOVED).assign(variant=variant)[["variant", "post", "before", "after"]]
+            yield (
+                "table-6",
+                posts.head(MOST_MOVED).assign(variant=variant)[
+                    ["variant", "post", "before", "after"]
+                ],
+            )
 
 
 def _by(way: str, table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(by=way)[["by", *table.columns]]
 
 
-def _trends(predictions: pd.DataFrame, tables: dict[str, pd.DataFrame], wald: bool) -> dict[str, pd.DataFrame]:
+def _trends(
+    predictions: pd.DataFrame, tables: dict[str, pd.DataFrame], wald: bool
+) -> dict[str, pd.DataFrame]:
     unit = ["model", "embedding", "variant"]
     wrong = (predictions["p_hate"] >= 0.5) != predictions["label"]
-    overall = wrong.groupby([predictions[c] for c in ("dataset", "label", *unit)]).agg(errors="sum", n="size")
+    overall = wrong.groupby([predictions[c] for c in ("dataset", "label", *unit)]).agg(
+        errors="sum", n="size"
+    )
     rates = tables.get("rates", pd.DataFrame(columns=["by", "n_hate", "dataset", "model"]))
     rates = rates[rates["by"].str.startswith(TARGET) & (rates["n_hate"] >= FEWEST_POSTS)]
     fourth, fifth = [], []
     for (model, bias), measured in tables["table-1"].groupby(["model", "bias"], sort=False):
-        for dataset, metric in product(predictions["dataset"].unique(), measured.columns.intersection(list(METRICS))):
+        for dataset, metric in product(
+            predictions["dataset"].unique(), measured.columns.intersection(list(METRICS))
+        ):
             fairness = -(measured[metric] - METRICS[metric].fair).abs()
             units = measured[unit].assign(fairness=fairness).dropna()
             about = {"dataset": dataset, "model": model, "bias": bias, "metric": metric}
             if units["variant"].nunique() < 2:
                 continue
             for outcome, label in OUTCOMES.items():
-                counts = units.merge(overall.reset_index().query("dataset == @dataset and label == @label"))
-                fourth.append(about | {"outcome": outcome, "units": len(counts)} | trend(counts, None, wald))
+                counts = units.merge(overall.loc[dataset, label].reset_index())
+                fourth.append(
+                    about | {"outcome": outcome, "units": len(counts)} | trend(counts, None, wald)
+                )
             mine = rates[(rates["dataset"] == dataset) & (rates["by"] == TARGET)]
             if len(mine):
                 fifth += [about | row for row in _gaps(units, mine, tables["table-3"], wald)]
@@ -144,20 +175,26 @@ def _trends(predictions: pd.DataFrame, tables: dict[str, pd.DataFrame], wald: bo
     return {name: adjusted(pd.DataFrame(rows), "dataset") for name, rows in found.items() if rows}
 
 
-def _gaps(units: pd.DataFrame, rates: pd.DataFrame, terms: pd.DataFrame, wald: bool) -> Iterator[dict]:
+def _gaps(
+    units: pd.DataFrame, rates: pd.DataFrame, terms: pd.DataFrame, wald: bool
+) -> Iterator[dict]:
     counts = units.merge(rates.assign(errors=rates["fn"], n=rates["fn_verdicts"]))
     sides = {group: side.reset_index(drop=True) for group, side in counts.groupby("group")}
     used = terms[(terms["dataset"] == rates["dataset"].iloc[0]) & (terms["by"] == TARGET)]
     reference = used["reference"].iloc[0]
     for group, side in sides.items():
         if group != reference and reference in sides:
-            yield {"group": group, "reference": reference, "units": len(side)} | trend(side, sides[reference], wald)
+            yield {"group": group, "reference": reference, "units": len(side)} | trend(
+                side, sides[reference], wald
+            )
 
 
 def _beside_published(table: pd.DataFrame, config: Config) -> pd.DataFrame:
     if not config.published:
         return table
-    paper = pd.DataFrame(config.published).rename(columns=lambda c: c if c in CELL else f"paper_{c}")
+    paper = pd.DataFrame(config.published).rename(
+        columns=lambda c: c if c in CELL else f"paper_{c}"
+    )
     return table.merge(paper, how="left", on=[key for key in CELL if key in paper])
 
 

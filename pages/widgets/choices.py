@@ -1,24 +1,30 @@
 """Choices that live in the URL and follow the user from page to page."""
 
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
 
 import core
+from core.bias.costs import STRENGTHS
 from core.bias.methods import METHODS
 from core.bias.task import STRENGTH, K
-from core.bias.wordlists import SHIPPED
+from core.bias.wordlists import word_lists
+from core.datasets.catalogue import SOURCES, fetch_dataset, files_on_disk
+from core.datasets.dataset import is_on_disk
 from core.embeddings.catalogue import PUBLISHED, converted
+from core.embeddings.embedding import FREQUENT
 from core.errors import blaming
 from core.models.kinds import KINDS
 from core.models.recipe import Anchors
 from core.models.store import shipped
 
-from .frame import OWNER, progress_bar, shown
+from .frame import progress_bar, shown
+from .visitors import is_owner
 
-UPLOAD = "Your own table…"
+UPLOAD, NOTHING = "Your own table…", "Nothing"
 IN_URL: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
 
 
@@ -29,8 +35,19 @@ class Variant:
     embedding: str
     bias: str
     debias: str
-    k: int
-    strength: float
+    k: int = K
+    strength: float = STRENGTH
+    frequent: int = FREQUENT
+
+    @property
+    def original(self) -> "Variant":
+        return Variant(self.embedding, self.bias, "none", frequent=self.frequent)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Those that matter to the method, as options of a command."""
+        names = ["embedding", "bias", "debias", *METHODS[self.debias].settings]
+        return {name: value for name in names if (value := getattr(self, name)) != ""}
 
 
 def pick_one(
@@ -42,33 +59,80 @@ def pick_one(
     return str(chosen)
 
 
-def pick_variant() -> Variant:
+def pick_model(label: str, names: list[str], key: str) -> str:
+    return st.selectbox(label, names, format_func=model_label, key=key, width=230, **IN_URL)
+
+
+def embedding_names() -> list[str]:
+    return list(dict.fromkeys(["builtin", *PUBLISHED, *converted()] if is_owner() else converted()))
+
+
+def dataset_names(names: list[str]) -> list[str]:
+    """Those that can be trained on: for a visitor, without a download."""
+    return [name for name in names if name != "hatecheck" and (is_owner() or is_on_disk(name))]
+
+
+def pick_frequent() -> int:
+    counts = [5_000, 10_000, 20_000, FREQUENT, *[100_000, 200_000, 500_000] * is_owner()]
+    return st.select_slider(
+        "Frequent words",
+        counts,
+        FREQUENT,
+        format_func="{:,}".format,
+        key="frequent",
+        width=170,
+        **IN_URL,
+    )
+
+
+def pick_variant(static: bool = True, usual: str = "hard") -> Variant:
+    """Without `static`, only the debiasing is asked for."""
     with st.container(horizontal=True, gap="medium"):
-        names = list(dict.fromkeys(["builtin", *PUBLISHED, *converted()] if OWNER else converted()))
-        embedding = st.selectbox("Embedding", names, key="embedding", width=290, **IN_URL)
-        bias = pick_one("Bias", list(SHIPPED), "bias")
-        method = pick_one(
+        embedding = (
+            st.selectbox("Embedding", embedding_names(), key="embedding", width=290, **IN_URL)
+            if static
+            else ""
+        )
+        bias = st.selectbox("Bias", list(word_lists()), key="bias", width=150, **IN_URL)
+        method = st.selectbox(
             "Debiasing",
             list(METHODS),
-            "method",
-            "hard",
-            help="Hard removes the bias directions from neutral words. Soft shrinks them in all "
-            "words. Random is a control that debiases nothing.",
+            list(METHODS).index(usual),
+            key="method" if static else "contextual",
+            width=170,
+            help="\n".join(f"- **{name}**: {method.about}" for name, method in METHODS.items()),
+            **IN_URL,
         )
-        k, strength = K, STRENGTH
-        if method in ("hard", "soft"):
-            k = st.slider("Directions, k", 1, 7, K, key="k", width=130, **IN_URL)
-        if method == "soft":
-            steps = [0.0, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0]
-            strength = st.select_slider(
-                "Strength, λ", steps, STRENGTH, key="strength", width=170, **IN_URL
-            )
-    return Variant(embedding, bias, method, k, strength)
+        sliders: dict[str, Callable[[], Any]] = {
+            "k": lambda: st.slider("Directions, k", 1, 7, K, key="k", width=130, **IN_URL),
+            "strength": lambda: st.select_slider(
+                "Strength, λ", STRENGTHS, STRENGTH, key="strength", width=170, **IN_URL
+            ),
+            "frequent": pick_frequent,
+        }
+        return Variant(
+            embedding, bias, method, **{name: sliders[name]() for name in METHODS[method].settings}
+        )
+
+
+def has_data(name: str) -> bool:
+    """Whether a data set is here. If not, say whose it is, and offer to download it."""
+    if files_on_disk(name):
+        return True
+    st.caption(
+        f"This needs {name}, by {SOURCES[name].credit} ({SOURCES[name].licence}), which is not on "
+        "this machine."
+    )
+    if st.button(f"Get {name}", icon=":material/cloud_download:", disabled=not is_owner()):
+        with progress_bar() as progress:
+            fetch_dataset(name, progress)
+        st.rerun()
+    return False
 
 
 def is_ready(embedding: str) -> bool:
     """Whether the embedding is here. If not, say how big it is, and offer to download it."""
-    if embedding in converted():
+    if embedding in converted() or embedding not in PUBLISHED:
         return True
     about = PUBLISHED[embedding]
     st.info(

@@ -1,19 +1,21 @@
 """From a model's name to a detector: a GRU's variant, an SSM's anchors, a hub classifier."""
 
-from dataclasses import asdict
+import zlib
+from itertools import count
 
 import streamlit as st
 
 import core
-from core.bias.task import STRENGTH, K
+from core.bias.methods import METHODS
+from core.bias.wordlists import load_word_list
 from core.datasets import mix
 from core.models.detector import Detector
 from core.models.recipe import Recipe
-from core.models.store import HUB
+from core.models.store import HUB, shipped
 
 from . import jobs, loaded
-from .choices import Variant, edit_anchors, is_ready, pick_variant
-from .frame import OWNER, plain
+from .choices import Variant, dataset_names, edit_anchors, is_ready, pick_variant
+from .frame import plain
 
 OTHER = "A Hugging Face classifier…"
 
@@ -45,37 +47,45 @@ def _name(choice: Variant | Recipe) -> str:
     parts = ["gru", choice.embedding.replace("wiki-news-subwords-", "")[-32:]]
     if choice.debias != "none":
         parts += [choice.bias, choice.debias]
-        parts += [f"k{choice.k}"] if choice.k != K else []
-        parts += (
-            [f"{choice.strength:g}"]
-            if choice.debias == "soft" and choice.strength != STRENGTH
-            else []
-        )
-    return "-".join(parts)
+        usual = Variant("", "", "")
+        settings = {name: getattr(choice, name) for name in METHODS[choice.debias].settings}
+        parts += [
+            f"{name[0]}{value:g}"
+            for name, value in settings.items()
+            if value != getattr(usual, name)
+        ]
+    name = "-".join(parts)
+    return name if len(name) <= 64 else f"{name[:55]}-{zlib.crc32(name.encode()):08x}"
 
 
 def _gru(variant: Variant) -> Detector | None:
     name = _name(variant)
     for card in core.list_models():
-        if card.recipe.kind == "gru" and _name(card.recipe) == name:
+        same_words = (
+            card.word_list in (None, load_word_list(variant.bias)) or card.name in shipped()
+        )
+        if card.recipe.kind == "gru" and _name(card.recipe) == name and same_words:
             return loaded.detector(card.name)
     job = jobs.current()
     if job and job.running:
         jobs.watch(job)
     elif is_ready(variant.embedding):
-        if job and job.name == name and (failure := job.failure()):
+        if job and job.name.startswith(name[:60]) and (failure := job.failure()):
             st.error(plain(failure))
         st.info(
             f"No GRU has been trained for this choice. It would learn from {mix.NAME}, as the "
             "shipped ones did, which takes a few minutes and downloads the data sets that are "
             "missing."
         )
-        if st.button("Train this GRU", type="primary", disabled=not OWNER):
+        if st.button("Train this GRU", type="primary", disabled=not dataset_names([mix.NAME])):
             like = loaded.detector("gru").card.recipe
-            jobs.start(
+            taken = {card.name for card in core.list_models()}  # by one from an earlier word list
+            name = next(
+                free for n in count() if (free := f"{name[:60]}-{n}" if n else name) not in taken
+            )
+            jobs.train(
                 "gru",
                 name,
-                asdict(variant) | {"dataset": mix.NAME, "units": like.units, "epochs": like.epochs},
-                {},
+                variant.options | {"dataset": mix.NAME, "units": like.units, "epochs": like.epochs},
             )
     return None

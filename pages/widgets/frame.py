@@ -1,6 +1,5 @@
-"""What surrounds every page: navigation, title, the mask, and errors."""
+"""What surrounds every page: navigation, the code, title, the mask, and errors."""
 
-import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -14,14 +13,19 @@ from core.mask import mask
 from core.plots.theme import HATE, NON_HATE
 from core.progress import Progress
 
+from .visitors import admitted
+
 PAGES = {
     "Classify": ("search", "Is this post hate, and which words make it so?"),
     "Embeddings": ("scatter_plot", "How biased is this embedding, and what does debiasing change?"),
     "Words": ("donut_large", "Which words does the model tie to hate?"),
+    "Audit": ("balance", "Whom does this detector fail?"),
     "Train": ("model_training", "Can I build one on my data, embedding or anchor words?"),
+    "Study": ("science", "Does less bias in the embedding mean a fairer detector?"),
+    "Learn": ("school", "From word vectors to fair detectors, in 30 minutes"),
 }
-# Visitors to a shared server may not name its files, start downloads or train.
-OWNER = not os.environ.get("HATELENS_SHARED")
+_COLOURS = f":root {{ --hate: {HATE}; --non-hate: {NON_HATE}; }}"
+_STYLE = f"<style>{_COLOURS}{(ASSETS / 'style.css').read_text()}</style>"
 
 
 def link(title: str) -> StreamlitPage:
@@ -41,11 +45,13 @@ def page(title: str, question: str = "") -> Iterator[None]:
     if "navigating" not in st.session_state:  # a cold deep link runs the page without app.py
         navigation(lambda: None)
     st.set_page_config(
-        f"{title} · hatelens" if title in PAGES else "hatelens", ":material/search:", "wide"
+        f"{title} · hatelens" if title in PAGES else "hatelens", str(ASSETS / "icon.svg"), "wide"
     )
     st.logo(str(ASSETS / "logo.svg"), size="large")
-    colours = f":root {{ --hate: {HATE}; --non-hate: {NON_HATE}; }}"
-    st.html(f"<style>{colours}{(ASSETS / 'style.css').read_text()}</style>")
+    st.html(_STYLE)
+    with st.container(key="gate"):
+        if not admitted():
+            st.stop()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(question or PAGES[title][1], anchor=False, width="stretch")
         st.toggle(
@@ -66,6 +72,11 @@ def mendable() -> Iterator[None]:
         yield
     except HatelensError as error:
         st.error(plain(str(error)), icon=":material/error:")
+
+
+def part(draw: Callable[..., None]) -> Callable[..., None]:
+    """A part of a page that reruns by itself."""
+    return st.fragment(mendable()(draw))
 
 
 def shown(text: str) -> str:

@@ -1,37 +1,52 @@
-"""Starting a training run, and watching it from any page."""
+"""Starting a training run or a study, and watching it from any page."""
 
+import threading
 from collections.abc import Mapping
 
 import streamlit as st
 
+from core import home
 from core.errors import HatelensError
-from core.jobs import Job, start_training
+from core.jobs import Given, Job, start_job
 from core.models.store import new_file
 
 from . import show
-from .frame import OWNER, plain
+from .frame import plain
+from .visitors import is_owner
+
+MOST_RUNNING = 3  # visitors' jobs at one time; the owner's is apart from these
+MOST_KEPT = 10  # of a visitor's models, studies, embeddings or word lists
+
+# Kept for the server, not the session, so that a run survives a reload of the page too.
+_LATEST: dict[tuple[str, str], Job] = {}
+_STARTING = threading.Lock()
 
 
-@st.cache_resource
-def _latest() -> list[Job]:
-    """Kept for the server, not the session, so that a run survives a reload of the page too."""
-    return []
+def current(command: str = "train") -> Job | None:
+    return _LATEST.get((home.visitor(), command))
 
 
-def current() -> Job | None:
-    return _latest()[0] if OWNER and _latest() else None
+def check_room(kind: str) -> None:
+    if not is_owner() and len(list(home.own(kind).iterdir())) >= MOST_KEPT:
+        raise HatelensError(f"A visitor may keep {MOST_KEPT} {kind}, and you have that many.")
 
 
-def start(
-    kind: str, name: str, options: Mapping[str, object], files: Mapping[str, tuple[str, bytes]]
-) -> None:
-    if not OWNER:
-        raise HatelensError("Training is off on a shared server.")
-    if (job := current()) and job.running:
-        raise HatelensError(f"{job.name} is still training. Wait for it, or cancel it.")
-    new_file(name)
-    _latest()[:] = [start_training(kind, name, options, files)]
+def start(command: str, subject: Given, name: str, options: Mapping[str, Given]) -> None:
+    with _STARTING:
+        running = {who: job for (who, _), job in _LATEST.items() if job.running}
+        if job := running.get(home.visitor()):
+            raise HatelensError(f"{job.name} is still running. Wait for it, or cancel it.")
+        if not is_owner() and len(running.keys() - {""}) >= MOST_RUNNING:
+            raise HatelensError(
+                f"{MOST_RUNNING} visitors are training, which is the limit. Try again in a minute."
+            )
+        _LATEST[home.visitor(), command] = start_job(command, subject, name, options)
     st.rerun()
+
+
+def train(kind: str, name: str, options: Mapping[str, Given]) -> None:
+    check_room("models")
+    start("train", kind, new_file(name).stem, {**options, "name": name})
 
 
 @st.fragment(run_every=1)

@@ -1,14 +1,17 @@
 """Charts and tables, each with its download."""
 
+import html
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from core.datasets.export import to_csv
+from core.datasets.export import to_csv, to_latex
 from core.plots.theme import HATE
 
+from .choices import IN_URL
 from .frame import shown
 
 
@@ -22,20 +25,54 @@ def chart(figure: go.Figure, name: str, about: str, **options: Any) -> Any:
     return st.plotly_chart(figure, key=f"chart {name}", config=config, alt=about, **options)
 
 
-def download(table: pd.DataFrame, name: str, label: str = "Download CSV", **options: Any) -> None:
+def file(label: str, content: Callable[[], bytes | str], name: str, **options: Any) -> None:
+    """A download, made only when it is asked for."""
     options = {"type": "tertiary", "icon": ":material/download:", "on_click": "ignore"} | options
-    st.download_button(
-        label, lambda: to_csv(table), f"{name}.csv", "text/csv", key=f"save {name}", **options
+    st.download_button(label, content, name, key=f"save {name}", **options)
+
+
+def download(table: pd.DataFrame, name: str, label: str = "Download CSV", **options: Any) -> None:
+    file(label, lambda: to_csv(table), f"{name}.csv", **options)
+
+
+def figures(cards: Iterable[Sequence[str]]) -> None:
+    """A row of numbers. Each has a label, a value and its meaning, and may say how it changed."""
+    escaped = ([html.escape(text) for text in card] for card in cards)
+    boxes = (
+        f'<div class="figure"><header>{label}'
+        + "".join(f'<em class="{word.replace(" ", "-")}">{word}</em>' for word in change)
+        + f"</header><strong>{value}</strong><p>{meaning}</p></div>"
+        for label, value, meaning, *change in escaped
+    )
+    st.html(f'<div class="figures">{"".join(boxes)}</div>')
+
+
+def finding(sentence: str) -> None:
+    st.html(f'<p class="finding">{html.escape(sentence)}</p>')
+
+
+def threshold_slider(label: str = "Flag at") -> float:
+    return st.slider(
+        label, 0.0, 1.0, 0.5, 0.01, format="percent", key="threshold", width=260, **IN_URL
     )
 
 
 def masked(table: pd.DataFrame) -> pd.DataFrame:
-    return table.map(lambda cell: shown(cell) if isinstance(cell, str) else cell)
+    texts = [name for name, kind in table.dtypes.items() if kind.kind not in "biuf"]
+    return table.assign(
+        **{
+            name: [shown(cell) if isinstance(cell, str) else cell for cell in table[name]]
+            for name in texts
+        }
+    )
 
 
-def table(rows: pd.DataFrame, name: str, **options: Any) -> None:
+def table(rows: pd.DataFrame, name: str, latex: bool = False, **options: Any) -> None:
     st.dataframe(masked(rows), hide_index=True, placeholder="", **options)
-    download(rows, name)
+    with st.container(horizontal=True):
+        download(rows, name)
+        if latex:
+            file("LaTeX", lambda: to_latex(rows), f"{name}.tex")
 
 
 def probability(label: str = "P(hate)") -> Any:

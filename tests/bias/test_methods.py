@@ -91,7 +91,9 @@ def test_the_soft_map_is_what_an_optimiser_finds(seed, strength):
 @given(seeds, st.sampled_from([2, 3, 30]))
 def test_the_soft_map_is_the_identity_at_zero_even_when_words_are_few(seed, words):
     w, basis = small_problem(seed, words)
-    np.testing.assert_allclose(soft_map(np.linalg.eigh(w.T @ w / words), basis, 0), np.eye(4), atol=1e-6)
+    np.testing.assert_allclose(
+        soft_map(np.linalg.eigh(w.T @ w / words), basis, 0), np.eye(4), atol=1e-6
+    )
 
 
 def test_the_picture_shows_roles_moving_to_zero():

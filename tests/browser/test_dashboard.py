@@ -4,51 +4,11 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from core.explain.corpus import keep_scores
+from benchmarks.browser import choose, press, settle, visit, write
 from core.explain.lexicon import COLUMNS
+from core.models.results import LEXICONS
 
 HATEFUL = "Refugees are filthy parasites and should be driven out"
-
-
-def settle(page):
-    page.wait_for_timeout(400)
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-
-
-def visit(page, address):
-    page.goto(address)
-    expect(page.get_by_role("heading", level=1)).to_be_visible()
-    settle(page)
-
-
-def choose(page, label, option):
-    page.get_by_role("combobox", name=label).first.click()
-    page.get_by_role("option", name=option).first.click()
-    settle(page)
-
-
-def press(page, name):
-    page.get_by_role("radio", name=name, exact=True).or_(
-        page.get_by_role("button", name=re.compile(rf"\b{name}$"))
-    ).first.click()
-    settle(page)
-
-
-def write(page, label, text):
-    page.get_by_role("textbox", name=label).fill(text)
-    page.keyboard.press("Tab")
-    settle(page)
-
-
-def upload(page, path):
-    """The input drops a file that is set while the page is still being drawn, so try again."""
-    for _ in range(5):
-        settle(page)
-        page.locator("input[type=file]").set_input_files(path)
-        page.wait_for_timeout(2000)
-        if page.get_by_test_id("stFileUploader").get_by_text(path.stem).count():
-            break
-    settle(page)
 
 
 def click_sector(page, label):
@@ -64,10 +24,12 @@ def click_sector(page, label):
 @pytest.mark.parametrize(("path", "result"), [
     ("", ".verdict"), ("classify", ".barlayer .point"), ("embeddings", ".scatterlayer .point"),
     ("words", ".sunburstlayer .slice"), ("train", ".heatmaplayer image"),
+    ("audit", ".barlayer .point"), ("study", ".scatterlayer .point"),
+    ("learn", "role=radiogroup >> text=lake"),
 ])  # fmt: skip
 def test_each_page_opens_cold_on_a_result(page, serve, path, result):
-    with serve() as address:
-        visit(page, f"{address}/{path}")
+    with serve() as server:
+        visit(page, f"{server.url}/{path}")
         expect(page.locator(result).first).to_be_attached()
         expect(page.get_by_role("link", name="Home")).to_be_visible()
         expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
@@ -77,12 +39,13 @@ def test_embedding_and_method_switch_and_follow_the_user(page, url, google_news)
     visit(page, f"{url}/embeddings")
     choose(page, "Embedding", "glove-twitter-200")
     expect(page.get_by_text("795 MB")).to_be_visible()
-    page.get_by_text("Add your own embedding").click()
+    choose(page, "Embedding", "builtin")
+    press(page, "Files")
     write(page, "its path", str(google_news))
     press(page, "Add embedding")
-    expect(page.get_by_test_id("stMetricValue").first).to_contain_text("0.813 →")
-    press(page, "soft")
-    expect(page.get_by_test_id("stMetricValue").first).to_have_text("0.813 → 0.804")
+    expect(page.locator(".figure strong").first).to_contain_text("0.813 →")
+    choose(page, "Debiasing", "soft")
+    expect(page.locator(".figure strong").first).to_have_text("0.813 → 0.804")
     assert "method=soft" in page.url
 
     page.get_by_role("link", name="Classify").click()
@@ -123,17 +86,19 @@ def test_a_click_on_the_sunburst_shows_that_word(page, url):
         [(w, 9, 0.1, 0.1 + s, s, side, a, 0.5) for w, side, a, s in rows], columns=COLUMNS
     )
     table.attrs = dict.fromkeys(["data", "credit", "command"], "a test")
-    keep_scores(table, "space", "davidson")
+    LEXICONS.put(table, "space", "davidson")
     visit(page, f"{url}/words?corpus=davidson")
     expect(page.locator(".sunburstlayer .slice")).to_have_count(2 + 4 + 6)
     click_sector(page, "even")
     expect(page.get_by_role("heading", name="“even”")).to_be_visible()
-    expect(page.get_by_test_id("stMetricValue").first).to_have_text("+1.100")
+    expect(page.locator(".figure strong").first).to_have_text("+1.100")
     write(page, "Find a word", "Flat")
-    expect(page.get_by_test_id("stMetricValue").first).to_have_text("+0.000")
+    expect(page.locator(".figure strong").first).to_have_text("+0.000")
 
 
-def test_words_reads_a_users_corpus_and_shows_a_failed_request_plainly(page, url, posts_file):
+def test_words_reads_a_users_corpus_and_shows_a_failed_request_plainly(
+    page, url, upload, posts_file
+):
     visit(page, f"{url}/words?corpus=founta")
     press(page, "Get founta")
     expect(page.get_by_test_id("stAlertContentError")).to_contain_text("cannot be downloaded")
@@ -143,7 +108,7 @@ def test_words_reads_a_users_corpus_and_shows_a_failed_request_plainly(page, url
     expect(page.get_by_test_id("stDataFrame")).to_have_count(2)  # posts, and neighbours
 
 
-def test_a_file_is_reviewed_and_downloaded_with_its_columns(page, url, tmp_path):
+def test_a_file_is_reviewed_and_downloaded_with_its_columns(page, url, upload, tmp_path):
     (tmp_path / "inbox.csv").write_text(f"id;Message\n007;=good morning\n008;{HATEFUL}\n009;\n")
     visit(page, f"{url}/classify?input=A+file")
     expect(page.locator(".verdict")).to_be_visible()
@@ -158,9 +123,13 @@ def test_a_file_is_reviewed_and_downloaded_with_its_columns(page, url, tmp_path)
         ["007", "'=good morning", "non-hate", ""],
         ["008", HATEFUL, "hate", "unsure"], ["009", "", "", ""],
     ]  # fmt: skip
+    visit(page, page.url)
+    expect(page.get_by_text("1 of 3 flagged, 1 decided")).to_be_visible()
 
 
-def test_training_can_be_cancelled_outlives_its_page_and_gives_a_model(page, url, posts_file):
+def test_training_can_be_cancelled_outlives_its_page_and_gives_a_model(
+    page, url, upload, posts_file
+):
     visit(page, f"{url}/train")
     choose(page, "Data", "Your own table")
     upload(page, posts_file)
@@ -178,12 +147,3 @@ def test_training_can_be_cancelled_outlives_its_page_and_gives_a_model(page, url
     visit(page, f"{url}/classify?model=my-gru")
     expect(page.get_by_text("my-gru on builtin")).to_be_visible()
     expect(page.locator(".verdict")).to_have_count(1)
-
-
-def test_a_shared_server_takes_no_path_and_no_training(page, serve):
-    with serve("--shared") as address:
-        visit(page, f"{address}/embeddings")
-        expect(page.get_by_text("Sun's Table 1")).to_be_visible()
-        expect(page.get_by_text("Add your own embedding")).to_have_count(0)
-        page.get_by_role("link", name="Train").click()
-        expect(page.get_by_role("button", name="Train").first).to_be_disabled()

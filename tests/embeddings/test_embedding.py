@@ -1,9 +1,13 @@
 import gzip
 import hashlib
+import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
 from gensim.models import KeyedVectors
+from gensim.models.fasttext import load_facebook_vectors
+from gensim.test.utils import datapath
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -109,3 +113,46 @@ def test_builtin_has_no_holes():
     assert builtin.store.row("hairdresser") is None
     assert builtin.lookup(["Hairdresser"])[0] == ["Hairdresser"]
     np.testing.assert_allclose(compose("nurse"), builtin.lookup(["nurse"], raw=True)[1][0])
+
+
+def test_a_word_cut_in_mid_character_spoils_nothing_and_case_is_kept(tmp_path):
+    rows = [np.float32(row).tobytes() for row in ([1, 2], [3, 4], [5, 6])]
+    (tmp_path / "v.bin").write_bytes(b"3 2\ncaf\xc3 %s\nUS %s\nus %s\n" % tuple(rows))
+    embedding = load_embedding(tmp_path / "v.bin")
+    assert embedding.lookup(["caf\ufffd", "US", "us"], raw=True)[1].tolist() == [
+        [1, 2],
+        [3, 4],
+        [5, 6],
+    ]
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_a_fasttext_model_gives_its_words_with_their_n_grams(tmp_path, pack):
+    content = Path(datapath("lee_fasttext_new.bin")).read_bytes()
+    (tmp_path / "model.bin").write_bytes(pack(content))
+    theirs = load_facebook_vectors(datapath("lee_fasttext_new.bin"))
+    np.testing.assert_allclose(
+        load_embedding(tmp_path / "model.bin").lookup(["the"], raw=True)[1][0], theirs["the"]
+    )
+    (tmp_path / "cut.bin").write_bytes(pack(content[: len(content) // 2]))
+    with pytest.raises(HatelensError, match="cut short"):
+        load_embedding(tmp_path / "cut.bin")
+
+
+def test_a_pickle_is_refused_unopened(tmp_path):
+    class Trap:
+        def __reduce__(self):
+            return (tmp_path / "sprung").touch, ()
+
+    (tmp_path / "v.bin").write_bytes(pickle.dumps(Trap()))
+    with pytest.raises(HatelensError, match="pickle"):
+        load_embedding(tmp_path / "v.bin")
+    assert not (tmp_path / "sprung").exists()
+
+
+def test_an_export_may_be_gzipped(make_embedding, tmp_path):
+    make_embedding(["a"], [[3, 4]]).save(tmp_path / "v.bin.gz")
+    assert KeyedVectors.load_word2vec_format(tmp_path / "v.bin.gz", binary=True)["a"].tolist() == [
+        3,
+        4,
+    ]

@@ -5,7 +5,8 @@ from scipy.special import expit
 
 import core
 from core.datasets.dataset import load_corpus
-from core.explain.corpus import score_corpus, stored_scores
+from core.explain.corpus import score_corpus
+from core.models.results import LEXICONS
 from core.explain.lexicon import neighbours
 from core.models.detector import Explanation, pushes
 from core.models.recipe import Card, Recipe
@@ -28,9 +29,9 @@ def test_a_bias_score_is_mean_non_hate_less_mean_hate(shipped, name):
 
 
 def test_shipped_word_scores_are_what_the_command_gives(shipped, need):
-    stored = stored_scores("space", "vidgen").table
+    stored = LEXICONS.get("space", "vidgen")
     fresh = score_corpus(shipped("space"), load_corpus(need("vidgen")), min_count=3)
-    assert fresh.attrs == stored.attrs
+    assert fresh.attrs | {"shipped": True} == stored.attrs
     stored, fresh = (table.set_index("word").sort_index() for table in (stored, fresh))
     assert stored["count"].equals(fresh["count"])
     np.testing.assert_allclose(stored["bias_score"], fresh["bias_score"], atol=0.02)

@@ -1,0 +1,1 @@
+"""Speed, load and scale, measured beside peers in one run. See docs/benchmarks.md."""

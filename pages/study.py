@@ -1,0 +1,133 @@
+import streamlit as st
+
+from core.bias.metrics import HEADLINE, METRICS
+from core.datasets.export import to_latex
+from core.plots.audit import fairness_against_errors
+from core.study.findings import bias_and_quality, conclusion, forests
+from core.study.report import html_report
+from core.study.saved import SHIPPED_RESULTS, Study, list_studies
+from core.study.tables import TABLES
+from pages.widgets import jobs, show, studies
+from pages.widgets.audits import with_posts
+from pages.widgets.choices import IN_URL, pick_one
+from pages.widgets.frame import page, part, plain
+
+
+def gaps(study: Study) -> None:
+    plots = {
+        title: figure
+        for name in ("table-3", "table-2")
+        if name in study.tables
+        for title, figure in forests(name, study.tables[name]).items()
+    }
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        st.subheader("Did the gaps between groups change?", anchor=False)
+        if plots:
+            title = st.selectbox(
+                "Gap", list(plots), key="gap", label_visibility="collapsed", **IN_URL
+            )
+            show.chart(plots[title], "gaps", title)
+            st.caption(
+                "Each mark is how far a method moved a group's errors, relative to the reference "
+                "group's. Lines are 95% intervals over posts and seeds. A solid mark is clear "
+                "after Holm's correction."
+            )
+        else:
+            st.caption("No group had enough posts and errors to tell.")
+    if "table-1" not in study.tables:
+        return
+    with right:
+        st.subheader("Did the embedding, and the detector?", anchor=False)
+        with st.container(horizontal=True):
+            dataset = st.selectbox("Data", study.table["dataset"].unique(), key="studied", **IN_URL)
+            bias = st.selectbox(
+                "Bias", study.tables["table-1"]["bias"].unique(), key="removed", **IN_URL
+            )
+            metric = st.selectbox(
+                "Metric",
+                HEADLINE,
+                2,
+                format_func=lambda m: METRICS[m].label,
+                key="metric",
+                **IN_URL,
+            )
+        label = f"{METRICS[metric].label} ({METRICS[metric].fair} is fair)"
+        show.chart(
+            fairness_against_errors(bias_and_quality(study, dataset, bias), metric, label),
+            "quality",
+            "Bias against macro-F1",
+        )
+        st.caption(
+            "Across is the embedding's bias. Up is the detector's quality, with its spread over "
+            "seeds."
+        )
+
+
+@part
+def tables(study: Study) -> None:
+    names = sorted(
+        study.tables,
+        key=lambda name: not name.startswith("table-") if "table-1" in study.tables else False,
+    )
+    name = st.selectbox(
+        "Table", names, format_func=lambda n: TABLES[n][0], key="table", width=360, **IN_URL
+    )
+    table = study.tables[name]
+    st.caption(plain(TABLES[name][1]))
+    if name == "table-6" and not study.record["config"]["quote_posts"]:
+        dataset = st.selectbox("Data", table["dataset"].unique(), width=200)
+        table = table[table["dataset"] == dataset]
+        table = posts if (posts := with_posts(table, dataset)) is not None else table
+    st.dataframe(show.masked(table), hide_index=True, placeholder="")
+    with st.container(horizontal=True):
+        show.download(table, name)
+        show.file("LaTeX", lambda: to_latex(table), f"{name}.tex")
+        show.file("The whole report", lambda: html_report(study), "report.html")
+
+
+def browse() -> None:
+    titles = list_studies()
+    folders = {folder.name: folder for folder in titles}
+
+    def label(name: str) -> str:
+        return titles[folders[name]] + (
+            "" if folders[name].parent == SHIPPED_RESULTS else f" ({name[-6:]})"
+        )
+
+    with choices:
+        folder = folders[
+            st.selectbox(
+                "Study", list(folders), format_func=label, key="study", width=460, **IN_URL
+            )
+        ]
+    study = studies.opened(folder)
+    show.finding(conclusion(study))
+    if {"table-2", "table-3"} & set(study.tables):
+        gaps(study)
+    tables(study)
+    if study.skipped:
+        with st.expander(f"Not run: {len(study.skipped)}"):
+            for what, why in study.skipped.items():
+                st.markdown(plain(f"{what}. {why}"))
+    origin = "Shipped with hatelens" if folder.parent == SHIPPED_RESULTS else "Run on this machine"
+    credits = "; ".join(
+        f"{name}: {credit}" for name, credit in study.record.get("credits", {}).items()
+    )
+    st.caption(plain(f"{origin}. Command: {study.record['command']}. {credits}"))
+
+
+with page("Study"):
+    with (choices := st.container(horizontal=True, gap="medium", vertical_alignment="bottom")):
+        browsing = (
+            pick_one("Studies", ["Browse", "Build one"], "mode", label_visibility="collapsed")
+            == "Browse"
+        )
+    job = jobs.current("study")
+    if job and job.running:
+        jobs.watch(job)
+    elif job and (failure := job.failure()):
+        st.warning(plain(f"{job.name} did not finish. {failure}"))
+    elif job and not browsing:
+        st.success(f"**{plain(job.name)}** is done, and is first under Browse.")
+    browse() if browsing else studies.builder()

@@ -1,0 +1,111 @@
+"""Users' files: kept at their desk, and never on disk for longer than it takes to read them."""
+
+import hashlib
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pandas as pd
+import streamlit as st
+
+import core
+from core.datasets.dataset import Dataset
+from core.datasets.labels import LABEL_COLUMNS
+from core.datasets.tables import SUFFIXES, TEXT_COLUMNS, find_column, read_table
+
+from .frame import plain, shown
+from .visitors import desk, is_owner
+
+T = TypeVar("T")
+OWNERS_ROWS, VISITORS_ROWS = 1_000_000, 100_000
+
+
+@contextmanager
+def on_disk(name: str, content: bytes) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / (Path(name).name.replace("\0", "")[-100:].strip(".") or "upload")
+        path.write_bytes(content)
+        yield path
+
+
+@dataclass
+class Upload:
+    name: str
+    content: bytes
+    table: pd.DataFrame
+    checksum: str = ""
+    results: dict[str, tuple[object, Any]] = field(default_factory=dict)
+
+    def once(self, what: str, inputs: object, compute: Callable[[], T]) -> T:
+        """A result from this file, computed again only when its inputs change."""
+        if what not in self.results or self.results[what][0] != inputs:
+            self.results[what] = (inputs, compute())
+        return self.results[what][1]
+
+    def column(self, label: str, usual: Sequence[str]) -> str | None:
+        """The column that has a usual name, or that the user picks."""
+        columns, found = list(self.table.columns), find_column(self.table, usual)
+        index = columns.index(found) if found else None
+        return st.selectbox(label, columns, index, key=f"{label} {self.checksum}", width=200)
+
+    def hate_labels(self, column: str | None) -> list[str]:
+        labels = self.table[column].astype(str).unique()[:50] if column else []
+        return st.multiselect(
+            "Labels that mean hate", labels, key=f"hate {self.checksum} {column}", width=260
+        )
+
+
+def table_upload(label: str, purpose: str) -> Upload | None:
+    """The table last given for this purpose, though the page was left or reloaded since."""
+    if file := st.file_uploader(label, SUFFIXES, key=f"upload {purpose}"):
+        if st.session_state.get(f"read {purpose}") != file.file_id:
+            with on_disk(file.name, content := file.getvalue()) as path:
+                table = read_table(path, most_rows=OWNERS_ROWS if is_owner() else VISITORS_ROWS)
+            desk()[purpose] = Upload(path.name, content, table, hashlib.sha256(content).hexdigest())
+            st.session_state[f"read {purpose}"] = file.file_id
+    elif purpose in desk():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(f"Using {plain(shown(desk()[purpose].name))}", width="content")
+            st.button("Forget it", on_click=lambda: desk().pop(purpose, None), type="tertiary")
+    return desk().get(purpose)
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """An upload, with the user's word on which columns and labels are which."""
+
+    upload: Upload
+    text_column: str
+    label_column: str
+    hate_labels: list[str]
+
+    @property
+    def choices(self) -> dict[str, Any]:
+        return {
+            "text_column": self.text_column,
+            "label_column": self.label_column,
+            "hate_labels": self.hate_labels,
+        }
+
+    def dataset(self) -> Dataset:
+        def load() -> Dataset:
+            with on_disk(self.upload.name, self.upload.content) as path:
+                return core.load_dataset(path, **self.choices)
+
+        return self.upload.once("dataset", self.choices, load)
+
+
+def labelled_upload() -> Labelled | None:
+    upload = table_upload("A table with a column of posts and a column of labels", "labelled")
+    if not upload:
+        return None
+    with st.container(horizontal=True):
+        text, label = (
+            upload.column("Text column", TEXT_COLUMNS),
+            upload.column("Label column", LABEL_COLUMNS),
+        )
+        hate = upload.hate_labels(label)
+    return Labelled(upload, text, label, hate) if text and label and hate else None

@@ -1,0 +1,109 @@
+import json
+
+import pandas as pd
+import pytest
+
+import core
+from core import workers
+from core.study.config import SHIPPED, load_config
+from core.study.saved import SHIPPED_RESULTS
+from core.study.tables import tabulate_study
+
+
+def test_a_study_sets_the_papers_figures_beside_ours_and_resumes(posts_file, tmp_path, monkeypatch):
+    (tmp_path / "mine.toml").write_text(f"""
+        title = "Mine <b>"
+        datasets = [{json.dumps(str(posts_file))}, "absent.csv"]
+        published = [{{ model = "svm", accuracy = 0.123 }}]
+        [models]
+        svm = {{}}
+        ssm = {{}}
+    """)
+    first = core.run_study(tmp_path / "mine.toml", tmp_path / "out")
+    dataset = core.load_dataset(posts_file)
+    direct = [
+        core.evaluate(core.train(kind, dataset, f"direct-{kind}"), dataset).summary
+        for kind in ("svm", "ssm")
+    ]
+    assert list(first.table["macro_f1"]) == pytest.approx(
+        [result["macro_f1"] for result in direct], abs=0.02
+    )
+    assert list(first.skipped) == ["absent.csv"]
+    report = (tmp_path / "out" / "report.md").read_text()
+    assert "(12.3)" in report
+    assert "<b>" not in report
+
+    monkeypatch.setattr(
+        workers, "executor", lambda *a: pytest.fail("a finished cell was trained again")
+    )
+    assert core.run_study(tmp_path / "mine.toml", tmp_path / "out").table.equals(first.table)
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_each_published_figure_has_a_cell(name):
+    config = load_config(name)
+    assert {row["model"] for row in config.published} <= {model.label for model in config.grid()}
+
+
+def test_suns_tables_come_in_every_format_and_a_failed_cell_spoils_none(grouped_file, tmp_path):
+    (tmp_path / "tiny.txt").write_text("cat 1 2\ndog 3 4\n")
+    (tmp_path / "sun.toml").write_text(f"""
+        TITLE = "<script>alert(1)</script>"
+        datasets = {json.dumps(str(grouped_file))}
+        embeddings = ["builtin", "tiny.txt"]
+        biases = "Race"
+        methods = ["Hard", "soft"]
+        seeds = [0, 1]
+        [models]
+        gru = {{ units = 8, epochs = 2 }}
+    """)
+    study = core.run_study(tmp_path / "sun.toml")
+    assert len(study.skipped) == 4  # tiny.txt lacks the words to debias with
+    assert all("lacks: black" in why for why in study.skipped.values())
+    assert len(study.table) == 6 + 2
+    for number in (1, 2, 3, 4, 5, 8):
+        path = study.folder / f"table-{number}"
+        assert (
+            len(pd.read_csv(path.with_suffix(".csv")))
+            == len(pd.read_parquet(path.with_suffix(".parquet")))
+            > 0
+        )
+        assert path.with_suffix(".tex").read_text().startswith(r"\begin{tabular}")
+    hard = core.measure_bias(core.debias(core.load_embedding("builtin"), "race"), "race")
+    assert (
+        study.tables["table-1"].set_index("variant").at["race-hard", "mac"]
+        == hard.at["mac", "value"]
+    )
+    page = (study.folder / "report.html").read_text("utf-8")
+    assert "Plotly.newPlot" in page
+    assert not any(
+        text in page for text in ("<script>alert", "<b>Asian", "<script src", str(tmp_path))
+    )
+    assert study.record["data_checksums"] == {
+        "grouped.csv": core.load_dataset(grouped_file).checksum
+    }
+
+    (tmp_path / "other.toml").write_text(f"datasets = {json.dumps(str(grouped_file))}")
+    with pytest.raises(core.HatelensError, match="holds another study"):
+        core.run_study(tmp_path / "other.toml", study.folder)
+
+
+def test_the_papers_grid_has_its_exception():
+    grid = load_config("sun").grid()
+    assert len(grid) == 3 * 5
+    narrow = {(model.recipe.embedding, model.variant) for model in grid if model.recipe.k == 1}
+    assert narrow == {("glove-wiki-gigaword-300", f"{bias}-soft") for bias in ("gender", "race")}
+
+
+def test_the_shipped_study_follows_from_its_predictions():
+    config, study = load_config("sun-builtin"), core.open_study(SHIPPED_RESULTS / "sun-builtin")
+    predictions = pd.read_parquet(study.folder / "predictions.parquet")
+    again = tabulate_study(config, config.grid(), predictions.query("dataset == 'davidson'"))
+    pd.testing.assert_frame_equal(again["table-1"], study.tables["table-1"], atol=1e-5)
+    pd.testing.assert_frame_equal(again["table-2"], study.tables["table-2"])
+
+
+def test_no_shipped_result_holds_a_post():
+    tables = [pd.read_parquet(path) for path in SHIPPED_RESULTS.rglob("*.parquet")]
+    posts = pd.concat(table["post"] for table in tables if "post" in table)
+    assert posts.str.fullmatch("#[0-9a-f]{8}").all()
