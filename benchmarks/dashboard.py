@@ -3,7 +3,7 @@
     python -m benchmarks.dashboard
 
 A time runs from the last key or click until the result has changed, the script has ended, and the
-next frame is drawn, charts included. Every input is one that the server has not seen.
+next frame is drawn. Every input is one that the server has not seen.
 """
 
 import subprocess
@@ -140,7 +140,13 @@ def main() -> None:
             times = interactions(page, server.url)
         pairs = {name: (own, base) for name, own in times.items()}
         pairs["Home page's first paint"] = (1000 * starts[1], 1000 * starts[0])
-        show([[name, round(a), round(b), a / b] for name, (a, b) in pairs.items()], "", "hatelens, ms", "Empty app, ms", "Ratio")
+        show(
+            [[name, round(a), round(b), a / b] for name, (a, b) in pairs.items()],
+            "",
+            "hatelens, ms",
+            "Empty app, ms",
+            "Ratio",
+        )
 
         command("bias", "builtin")
         torch = seconds(

@@ -2,11 +2,14 @@
 
 import os
 import pickle
+import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, as_completed
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
+
+import psutil
 
 from .errors import HatelensError, blaming
 from .home import ROOT
@@ -22,8 +25,9 @@ def executor(scheduler: str | None, workers: int = 1) -> Iterator[Executor]:
 
         # loky renews a worker that has grown, as one does with a model in it, and says so.
         warnings.filterwarnings("ignore", module="loky")
-        # The timeout ends workers whose parent was killed.
-        pool = loky.ProcessPoolExecutor(workers, timeout=10, env={"OMP_NUM_THREADS": "1"})
+        pool = loky.ProcessPoolExecutor(
+            workers, initializer=_follow, initargs=[os.getpid()], env={"OMP_NUM_THREADS": "1"}
+        )
         try:
             yield pool
         finally:
@@ -37,6 +41,17 @@ def executor(scheduler: str | None, workers: int = 1) -> Iterator[Executor]:
         with blaming(f"No worker has joined {scheduler} (start `dask worker`)", TimeoutError):
             client.wait_for_workers(1, timeout=60)
         yield client.get_executor(pure=False)
+
+
+def _follow(parent: int) -> None:
+    """End this worker when its parent ends, even by a signal that it cannot catch."""
+
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def portable(*pickled: bytes) -> Callable[[], Any]:
@@ -83,7 +98,6 @@ def run_all(
 
 def _room() -> int:
     import loky
-    import psutil
 
     cores = int(os.environ.get("HATELENS_CORES") or loky.cpu_count())
     return max(1, min(cores, psutil.virtual_memory().available // BYTES_EACH))

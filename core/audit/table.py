@@ -120,8 +120,9 @@ def _indexed(rows: pd.DataFrame, has_ids: bool) -> Predictions:
     case = pd.factorize(key * (copy.max() + 1) + copy)[0]
     names = rows["group"].str.split("|").explode().astype("string").str.strip()
     names = _merged(names[names != ""]).reset_index().drop_duplicates()
-    group, groups = pd.factorize(names["group"], sort=True)
-    if not len(groups):
+    groups = sorted(names["group"].unique(), key=str.casefold)
+    group = pd.Index(groups).get_indexer(names["group"])
+    if not groups:
         raise HatelensError("No post has a group. Fill in the group column, or choose another.")
     if len(groups) > MAX_GROUPS or len(variants) > MAX_VARIANTS:
         raise HatelensError(
@@ -129,4 +130,4 @@ def _indexed(rows: pd.DataFrame, has_ids: bool) -> Predictions:
             f"{MAX_GROUPS:,} and {MAX_VARIANTS}. Check that the columns are the right ones."
         )
     post, member = key if has_ids else case, names["index"].to_numpy()
-    return Predictions(rows, post, case, variant, run, member, group, list(groups), list(variants))
+    return Predictions(rows, post, case, variant, run, member, group, groups, list(variants))

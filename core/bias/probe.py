@@ -108,9 +108,9 @@ class Probe:
 
     @cached_property
     def groups(self) -> list[Sample]:
-        """Each group's identity words."""
+        """Each group's identity words: one from each set, so that the groups stay comparable."""
         columns = zip(*self.contrasts, strict=True)
-        return [self.sample(list(dict.fromkeys(words)), "identity words") for words in columns]
+        return [self.sample(words, "identity words") for words in columns]
 
     @cached_property
     def sentiment(self) -> list[np.ndarray] | None:

@@ -116,12 +116,9 @@ def ect(probe: Probe) -> np.ndarray | None:
 def ripa(probe: Probe) -> np.ndarray:
     """The mean over roles and defining pairs of A · unit(Ti − Tj) (Ethayarajh et al. 2019)."""
     roles = probe.all_roles
-    columns = [
-        probe.sample(words, "identity words") for words in zip(*probe.contrasts, strict=True)
-    ]
     steps = (
         Sample(unit(a.vectors - b.vectors), (a.weights + b.weights) / 2)
-        for a, b in combinations(columns, 2)
+        for a, b in combinations(probe.groups, 2)
     )
     return _over_pairs([roles.mean(step.cosines(roles.vectors)) for step in steps])
 

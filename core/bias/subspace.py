@@ -15,9 +15,7 @@ def bias_subspace(embedding: Embedding, words: WordList, k: int, exact: bool = F
     if k < 1:
         raise HatelensError(f"k is {k}, but the bias subspace needs at least 1 direction.")
     sets = [embedding.lookup(members, exact, raw=True)[1] for members in words.defining_sets]
-    centred = [
-        rows - rows.mean(axis=0, dtype=float) for rows in sets if len(np.unique(rows, axis=0)) > 1
-    ]
+    centred = [rows - rows.mean(axis=0, dtype=float) for rows in sets if (rows != rows[:1]).any()]
     if not centred:
         raise too_few(embedding, words.defining_words, "defining words", exact)
     _, sizes, directions = np.linalg.svd(np.vstack(centred), full_matrices=False)

@@ -86,7 +86,8 @@ def _parquet(chunks: Iterable[pd.DataFrame], file: BinaryIO) -> None:
         parts = []
         try:
             for number, chunk in enumerate(chunks):
-                chunk.to_parquet(part := Path(folder, str(number)), index=False)
+                untyped = dict.fromkeys(chunk.columns[chunk.isna().all()]) if len(chunk) else {}
+                chunk.assign(**untyped).to_parquet(part := Path(folder, str(number)), index=False)
                 parts.append(part)
         finally:  # a run that is stopped keeps its rows
             if parts:

@@ -17,7 +17,6 @@ from .store import Store, unit
 from .transform import Transform
 
 FREQUENT = 50_000  # files list their words by frequency, and costly work reads this many
-_ROWS = 256  # few enough to stay in the processor's cache through all of a transform's steps
 _SPACE = regex.compile("[ \n]")
 
 
@@ -57,12 +56,7 @@ class Embedding:
 
     def transformed(self, spellings: pa.Array, rows: np.ndarray) -> np.ndarray:
         for transform in self.transforms:
-            odd, moved = transform.exceptions(spellings), np.empty_like(rows)
-            cuts = odd.searchsorted(range(0, len(rows) + _ROWS, _ROWS))
-            for i, start in enumerate(range(0, len(rows), _ROWS)):
-                part, mine = slice(start, start + _ROWS), odd[cuts[i] : cuts[i + 1]] - start
-                moved[part] = transform(spellings[part], rows[part], mine)
-            rows = moved
+            rows = transform(spellings, rows)
         return rows
 
     def lookup(self, words: Sequence[str], exact: bool = False, raw: bool = False) -> Block:

@@ -10,6 +10,8 @@ import pyarrow.compute as pc
 
 from .store import unit
 
+_ROWS = 512  # few enough to stay in the processor's cache through all the steps
+
 
 @dataclass(frozen=True, eq=False)
 class Transform:
@@ -27,15 +29,14 @@ class Transform:
             if (array := getattr(self, name)) is not None:
                 object.__setattr__(self, name, np.ascontiguousarray(array, np.float32))
 
-    def affine(self, units: np.ndarray) -> np.ndarray:
-        if self.left is None:
-            moved = units @ self.right
-        else:
-            moved = units @ self.left @ self.right
+    def affine(self, units: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+        # np.dot, because `@` leaves BLAS when there is one direction.
+        moved = np.dot(units if self.left is None else np.dot(units, self.left), self.right, out)
+        if self.left is not None:
             np.subtract(units, moved, out=moved)
-        return moved if self.shift is None else moved + self.shift
+        return moved if self.shift is None else np.add(moved, self.shift, out=moved)
 
-    def exceptions(self, words: pa.Array) -> np.ndarray:
+    def _exceptions(self, words: pa.Array) -> np.ndarray:
         """The places of the words that the map does not decide."""
         spared, only, fixed = self._lists
         odd = (
@@ -45,15 +46,18 @@ class Transform:
         )
         return np.flatnonzero(pc.or_(odd, pc.is_in(words, fixed)).to_numpy(zero_copy_only=False))
 
-    def __call__(self, words: pa.Array, rows: np.ndarray, odd: np.ndarray) -> np.ndarray:
-        """New unit rows, given the `exceptions` among them."""
-        moved = self.affine(rows if self.shift is None else unit(rows))
-        if len(odd):
-            moved[odd] = rows[odd]
-            for place, word in zip(odd, words.take(odd).to_pylist(), strict=True):
-                if word in self.fixed:
-                    moved[place] = self.fixed[word]
-        return unit(moved, out=moved)
+    def __call__(self, words: pa.Array, rows: np.ndarray) -> np.ndarray:
+        """New unit rows."""
+        moved = np.empty(rows.shape, np.float32)
+        for start in range(0, len(rows), _ROWS):
+            old, new = rows[start : start + _ROWS], moved[start : start + _ROWS]
+            unit(self.affine(old if self.shift is None else unit(old), new), out=new)
+        odd = self._exceptions(words)
+        moved[odd] = unit(rows[odd])
+        for place, word in zip(odd, words.take(odd).to_pylist(), strict=True):
+            if word in self.fixed:
+                moved[place] = unit(self.fixed[word])
+        return moved
 
     @cached_property
     def _lists(self) -> tuple[pa.Array, pa.Array | None, pa.Array]:

@@ -14,35 +14,33 @@ def movement(table: pd.DataFrame, towards: str) -> go.Figure:
     """Each word's place on the bias direction: hollow before debiasing, and solid after."""
     identity = table["role_of"] == ""
     table = table.assign(identity=identity).sort_values(["identity", "before"], ignore_index=True)
-    traces = []
-    for words, name, colour, symbol in _by_group(table):
-        steps = words[["before", "after"]].assign(gap=None).to_numpy().ravel()
-        common = {"legendgroup": name, "name": name, "hovertemplate": "%{y:+.3f}<extra></extra>"}
-        traces += [
-            go.Scatter(
-                x=words.index.repeat(3),
-                y=steps,
-                mode="lines",
-                showlegend=False,
-                line={"color": faded(colour, 0.5), "width": 2},
-                **common,
-            ),
-            go.Scatter(
-                x=words.index,
-                y=words["before"],
-                mode="markers",
-                showlegend=False,
-                marker={"color": colour, "symbol": f"{symbol}-open", "size": 10},
-                **common,
-            ),
-            go.Scatter(
-                x=words.index,
-                y=words["after"],
-                mode="markers",
-                marker={"color": colour, "symbol": symbol, "size": 10},
-                **common,
-            ),
-        ]
+    steps = table[["before", "after"]].assign(gap=np.nan).to_numpy().ravel()
+    line = {"color": faded(GREY, 0.5), "width": 2}
+    traces = [
+        go.Scatter(
+            x=np.repeat(table.index, 3),
+            y=steps,
+            line=line,
+            mode="lines",
+            showlegend=False,
+            hoverinfo="skip",
+        )
+    ]
+    traces += [
+        go.Scatter(
+            x=np.tile(words.index, 2),
+            y=np.concatenate([words["after"], words["before"]]),
+            mode="markers",
+            name=name,
+            marker={
+                "color": colour,
+                "size": 10,
+                "symbol": np.repeat([symbol, f"{symbol}-open"], len(words)),
+            },
+            hovertemplate="%{y:+.3f}<extra></extra>",
+        )
+        for words, name, colour, symbol in _by_group(table)
+    ]
     xaxis = ticks(table["word"]) | {"tickangle": -55, "zeroline": False, "range": [-1, len(table)]}
     yaxis = {
         "title": f"Towards “{labels([towards])[0]}” →",

@@ -94,7 +94,10 @@ def embedding_bias(config: Config, models: list[Model]) -> pd.DataFrame:
             vectors = debias(
                 vectors, bias, recipe.debias, recipe.k, recipe.strength, protocol, recipe.frequent
             )
-            values = measure_bias(vectors, bias, protocol, HEADLINE)["value"].astype(float)
+            try:
+                values = measure_bias(vectors, bias, protocol, HEADLINE)["value"].astype(float)
+            except HatelensError:  # it lacks the list's words, which its failed cells report
+                continue
             names = {"bias": Path(bias).stem.lower(), "method": recipe.debias}
             rows.append(
                 {key: about[key] for key in ("model", "embedding", "variant")}

@@ -81,7 +81,10 @@ def test_a_missing_set_is_downloaded_and_read_from_its_archive(
     remotes = (Remote("SBIC.v2.tgz", f"{server.url}/set.tgz"),)
     monkeypatch.setitem(SOURCES, "sbic", replace(SOURCES["sbic"], remotes=remotes))
     posts = load_dataset("SBIC").posts
-    assert posts[["label", "group"]].to_numpy().tolist() == [[1, "boys|men|women"], [0, ""]]
+    assert posts[["label", "group"]].to_numpy().tolist() == [
+        [1, "female|male|other targets"],
+        [0, ""],
+    ]
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,10 @@ from scipy.special import expit
 import core
 from core.datasets.dataset import load_corpus
 from core.explain.corpus import score_corpus
-from core.models.results import LEXICONS
 from core.explain.lexicon import neighbours
 from core.models.detector import Explanation, pushes
 from core.models.recipe import Card, Recipe
+from core.models.results import LEXICONS
 from core.text import split_words
 
 
