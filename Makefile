@@ -22,6 +22,7 @@ test: .venv/dev-installed
 
 .venv/dev-installed: .venv/installed requirements-dev.txt
 	$(BIN)/pip install -r requirements-dev.txt
+	$(BIN)/pip install -c constraints.txt --no-deps wefe  # its own pins are for an older NumPy
 	command -v chromium || $(BIN)/playwright install chromium
 	touch $@
 

@@ -27,7 +27,7 @@ def home() -> None:
             ":material/warning: **Content notice.** These pages show hateful language, in order to "
             "study it. A score is evidence for a person to weigh, never a decision."
         )
-        live = st.container(border=True, height=232)
+        live = st.container(border=True, key="live")
         for number, (column, title) in enumerate(
             zip(st.columns(len(PATH), border=True), PATH, strict=True), 1
         ):

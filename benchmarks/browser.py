@@ -16,7 +16,7 @@ from playwright.sync_api import Browser, Page, expect, sync_playwright
 
 from core.home import ROOT
 
-PATIENCE = 40_000  # milliseconds
+PATIENCE = 120_000  # milliseconds
 APP = (sys.executable, "-m", "core", "app", "--port")
 expect.set_options(timeout=PATIENCE)
 

@@ -12,7 +12,7 @@ from pages.widgets.frame import page, part, plain, shown
 
 DATA = ["hatecheck", "hatexplain", "sbic", "vidgen", "davidson", "olid", "mtc-e"]
 PREDICTIONS = "Another system's predictions…"
-ERRORS = {"fp": "Harmless posts flagged", "fn": "Hate missed"}
+ERRORS = {"fp": "Non-hate posts flagged", "fn": "Hate missed"}
 PREVALENCES = [0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5]
 MOST_POSTS = 300
 

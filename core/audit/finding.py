@@ -5,7 +5,7 @@ import pandas as pd
 from ..errors import listed
 
 ALPHA = 0.05
-_ERRORS = {"fp": "harmless posts are flagged", "fn": "hate is missed"}
+_ERRORS = {"fp": "non-hate posts are flagged", "fn": "hate is missed"}
 
 
 def finding(terms: pd.DataFrame) -> str:

@@ -5,6 +5,7 @@ import pandas as pd
 
 from ..datasets.dataset import Dataset
 from ..datasets.groups import DIALECT, grouped, groupings
+from ..datasets.labels import HATE, OFFENSIVE
 from ..errors import HatelensError
 from ..models.detector import Detector
 from ..models.predictions import caveats, unseen
@@ -26,12 +27,15 @@ def scored(
     posts = unseen(detector, dataset, split)
     table = frame(posts, ways)
     table["p_hate"] = detector.predict(posts["text"].tolist(), progress)
+    notes = caveats(detector.card, dataset, len(dataset.split(split)) - len(posts))
+    if dataset.positive == HATE and OFFENSIVE in set(posts["grade"]):
+        notes.append("Posts labelled offensive count as non-hate.")
     table.attrs = {
         "command": f"hatelens audit --model {detector.card.name} --dataset {dataset.name}",
         "data": f"{len(posts):,} {'' if split == 'all' else split + ' '}posts of {dataset.name}",
         "data_checksum": dataset.checksum,
         "credit": dataset.credit,
-        "notes": caveats(detector.card, dataset, len(dataset.split(split)) - len(posts)),
+        "notes": notes,
     }
     return table.assign(variant=detector.card.name)
 

@@ -77,7 +77,7 @@ def all_metrics(variant: Variant, protocol: str) -> None:
         meaning=[m.meaning for m in METRICS.values()]
     )
     table = table.rename(index=lambda name: METRICS[name].label).reset_index(names="metric")
-    left, right = st.columns([5, 3], gap="large")
+    left, right = st.columns([7, 3], gap="large")
     with left:
         number = st.column_config.NumberColumn(format="%.3f")
         show.table(
@@ -158,7 +158,7 @@ def costs(variant: Variant, protocol: str) -> None:
 
 def explore(variant: Variant, protocol: str) -> None:
     before, after, words = _pair(variant, protocol)
-    heads, role = list(words.roles), words.role_words[min(2, len(words.role_words) - 1)]
+    heads, role = list(words.roles), list(words.roles.values())[-1][:2][-1]
     with st.container(horizontal=True, gap="medium"):
         word = st.text_input("Word", role, max_chars=100, width=200).strip()
         start = st.text_input("As this…", heads[0], max_chars=100, width=160).strip()

@@ -163,7 +163,7 @@ def test_a_thin_reference_gives_way_to_the_largest_group():
 
 def test_the_finding_names_a_real_gap_and_its_direction():
     assert (
-        "harmless posts are flagged more often for female than for male"
+        "non-hate posts are flagged more often for female than for male"
         in audit(predictions(5, 6000).query("label == 0")).finding
     )
     assert "from none to new, hate is missed more often for b" in audit(simulate(0, 3.0)).finding
