@@ -83,20 +83,25 @@ def _delimited(path: Path, names: set[str]) -> Chunks:
     with open_text(path) as file:
         head = file.readlines(100_000)
 
-        def fit(separator: str) -> tuple[int, int]:
+        def survey(separator: str) -> tuple[int, int, list[str]]:
+            """The header's width, the rows that the separator splits, and the header."""
             top = list(islice(csv.reader(head, delimiter=separator), 50))
             named = _named_header(top, names)
-            return (0 if named is None else len(top[named]), sum(len(row) > 1 for row in top))
+            header = [] if named is None else top[named]
+            return len(header), sum(len(row) > 1 for row in top), header
 
-        separator = max("\t" if lines else ",;\t|", key=fit)
-        width, every = fit(separator)[0], chain(head, file)
+        separator = max("\t" if lines else ",;\t|", key=lambda mark: survey(mark)[:2])
+        (width, _, header), every = survey(separator), chain(head, file)
         if lines and width < 2:
             posts = (line.rstrip("\r\n") for line in every if line.strip())
             first = [post for post in islice(posts, 1) if plain_name(post) not in names]
             yield from (pd.DataFrame({"text": batch}) for batch in _batches(chain(first, posts)))
             return
         # In a single column, a comma is part of the post.
-        reader = csv.reader(every, delimiter="\0" if width == 1 else separator, strict=True)
+        spaced = width > 1 and all(cell.startswith(" ") for cell in header[1:])  # "id, text"
+        reader = csv.reader(
+            every, delimiter="\0" if width == 1 else separator, skipinitialspace=spaced, strict=True
+        )
         try:
             yield from _from_rows(reader, names)
         except csv.Error as error:

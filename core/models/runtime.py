@@ -6,7 +6,7 @@ import platform
 from functools import cache
 
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 
 @cache
@@ -37,6 +37,18 @@ def autocast() -> torch.autocast:
 
 def cast_for_inference(body: nn.Module) -> None:
     """Cast the big matrices once, where autocast would on every call. Norms stay in float32."""
+    amd = device().type == "cpu" and "AMD" in torch.cpu.get_capabilities().get("cpu_name", "")
     for module in body.modules():
         if isinstance(module, nn.Linear):
             module.to(precision())
+        if type(module) is nn.Linear and amd and precision() == torch.float32:
+            module.__class__ = _OneDnnLinear if torch.backends.mkldnn.is_available() else nn.Linear
+
+
+class _OneDnnLinear(nn.Linear):
+    """In float32, torch multiplies with MKL, which is slow on AMD processors."""
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        if torch.is_grad_enabled():
+            return super().forward(inputs)
+        return super().forward(inputs.to_mkldnn()).to_dense()

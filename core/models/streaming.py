@@ -38,13 +38,14 @@ def classify_file(
 ) -> Iterator[pd.DataFrame]:
     """`classify`'s table in pieces, in order. Verdicts are saved in `kept`, and taken from it."""
     chunks, total = stream_table(source, text_column)
-    pin, done = _pin(model), 0
+    pin, done, judged_any = _pin(model), 0, False
     waiting: deque[tuple[pd.DataFrame, Path | None, Verdicts | Future]] = deque()
 
     def finish() -> pd.DataFrame:
-        nonlocal done
+        nonlocal done, judged_any
         chunk, path, result = waiting.popleft()
         verdicts = result.result() if isinstance(result, Future) else result
+        judged_any |= bool(verdicts["row"])
         if path:
             with replacing(path) as scratch:
                 scratch.write_text(json.dumps(verdicts))
@@ -68,6 +69,8 @@ def classify_file(
                 yield finish()
         while waiting:
             yield finish()
+    if not judged_any:
+        raise HatelensError(f"No row of {source.name} has a text. Check --text-column.")
 
 
 def partial_files(out: Path) -> tuple[Path, Path]:

@@ -109,3 +109,25 @@ def test_codes_are_never_guessed(name, values):
     with pytest.raises(HatelensError, match="--hate-label"):
         grade(pd.Series(values, name=name))
     assert list(grade(pd.Series(values, name=name), [str(values[0])]))[:2] == ["hate", "neither"]
+
+
+def test_a_space_after_each_separator_is_not_part_of_a_cell(tmp_path):
+    (tmp_path / "t.csv").write_text('id, text\n1, "well, hello"\n2, NA\n')
+    assert list(read_table(tmp_path / "t.csv")["text"]) == ["well, hello", "NA"]
+
+
+def test_a_windows_character_after_a_long_plain_start_is_read(tmp_path):
+    (tmp_path / "t.csv").write_bytes(
+        b"text\n" + b"a plain post\n" * 200_000 + "caf\xe9 \u20ac5\n".encode("cp1252")
+    )
+    assert read_table(tmp_path / "t.csv")["text"].iloc[-1] == "caf\xe9 \u20ac5"
+    with pytest.raises(HatelensError, match="limit of 1,000 rows"):
+        read_table(tmp_path / "t.csv", most_rows=1000)
+
+
+def test_tables_on_two_sheets_are_not_half_read(tmp_path):
+    with pd.ExcelWriter(tmp_path / "t.xlsx") as book:
+        for name, column in {"About": "note", "May": "text", "June": "text"}.items():
+            pd.DataFrame({column: ["x"]}).to_excel(book, sheet_name=name, index=False)
+    with pytest.raises(HatelensError, match="May, June"):
+        read_table(tmp_path / "t.xlsx")

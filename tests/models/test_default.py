@@ -32,3 +32,12 @@ def test_its_own_explanations_beat_random_scores(shipped, need):
     for measure in ("auprc", "comprehensiveness"):
         assert table.at["model", measure] > table.at["random", measure] + 0.2
         assert table.at["integrated gradients", measure] > table.at["random", measure]
+
+
+def test_float32_gives_the_same_verdicts_and_attributions(shipped, monkeypatch):
+    texts = ["Refugees are filthy parasites", "My gay neighbour bakes lovely bread"]
+    usual = shipped("space").explain(texts)
+    monkeypatch.setenv("HATELENS_FLOAT32", "1")
+    for first, second in zip(usual, core.load_detector("space").explain(texts), strict=True):
+        assert first.p_hate == pytest.approx(second.p_hate, abs=0.02)
+        assert first.scores == pytest.approx(second.scores, abs=0.1)
