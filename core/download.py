@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from .errors import blaming
+from . import home
+from .errors import HatelensError, blaming
 from .home import replacing
 from .progress import Progress, silent
 
@@ -42,6 +43,7 @@ def download(remote: Remote, folder: Path, progress: Progress = silent) -> Path:
 
     target = folder / remote.file
     if not target.exists():
+        owner_only(f"download {remote.file}")
         pooch.get_logger().setLevel("WARNING")
         meter = _Meter(f"Downloading {remote.file}", progress)
         fetcher = pooch.HTTPDownloader(progressbar=meter, chunk_size=1 << 20, timeout=60)
@@ -49,6 +51,11 @@ def download(remote: Remote, folder: Path, progress: Progress = silent) -> Path:
         with replacing(target) as scratch, blaming(failure, OSError, ValueError):
             pooch.retrieve(remote.url, remote.checksum, scratch.name, scratch.parent, None, fetcher)
     return target
+
+
+def owner_only(what: str) -> None:
+    if home.visitor():
+        raise HatelensError(f"Only this server's owner can {what}. Ask them.")
 
 
 def hub_file(repository: str, file: str, revision: str | None = None) -> Path:

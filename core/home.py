@@ -45,6 +45,13 @@ def data_home() -> Path:
 
 def existing(path: str | Path) -> Path:
     file = Path(path).expanduser()
+    place = file.resolve()
+    if (
+        not place.is_relative_to(ASSETS.resolve())
+        and visitor()
+        and not place.is_relative_to(own().resolve())
+    ):
+        raise HatelensError("A visitor cannot name the server's files. Upload yours.")
     if not file.is_file():
         raise HatelensError(f"There is no file {file}. Check the path.")
     return file

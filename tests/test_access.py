@@ -2,7 +2,9 @@ import time
 
 import pytest
 
+import core
 from core import HatelensError, access, home
+from core.download import Remote, download
 
 
 @pytest.fixture(autouse=True)
@@ -38,10 +40,26 @@ def test_work_is_private_and_is_deleted_when_the_pass_runs_out(monkeypatch, make
     owners, token = make_embedding(["owners"], [[1, 2]]).name, access.admit("cccc")
     with monkeypatch.context() as patch:
         patch.setenv("HATELENS_VISITOR", access.check(token).name)
-        visitors, folder = make_embedding(["visitors"], [[1, 2]]).name, home.own()
+        (folder := home.own()).joinpath("mine.txt").write_text("visitors 1 2")
+        visitors = core.load_embedding(folder / "mine.txt").name
         assert converted() == ["builtin", visitors]
     assert owners in converted() and visitors not in converted()
     monkeypatch.setattr(time, "time", lambda now=time.time(): now + access.HOURS * 3600 + 1)  # noqa: B008
     assert access.check(token) is None
     access.sweep()
     assert not folder.exists()
+
+
+def test_a_visitor_gets_no_path_model_or_download_whatever_a_page_sends(
+    monkeypatch, posts_file, tmp_path, server
+):
+    monkeypatch.setenv("HATELENS_VISITOR", "someone")
+    monkeypatch.setenv("HATELENS_DATA", str(tmp_path))
+    (home.own() / "link.csv").symlink_to(posts_file)
+    for path in (posts_file, home.own() / "link.csv", home.own() / ".." / "other" / "theirs.csv"):
+        with pytest.raises(HatelensError, match="cannot name"):
+            core.load_dataset(path)
+    with pytest.raises(HatelensError, match="owner can load"):
+        core.load_detector(f"hf:{tmp_path}")
+    with pytest.raises(HatelensError, match="owner can download"):
+        download(Remote("file", f"{server.url}/file"), tmp_path)

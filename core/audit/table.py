@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..datasets.groups import GROUP_COLUMNS
-from ..datasets.labels import HATE, LABEL_COLUMNS, NEITHER, OFFENSIVE, binary, grade, plain_cells
+from ..datasets.labels import HATE, LABEL_COLUMNS, OFFENSIVE, binary, grade, plain_cells
 from ..datasets.tables import TEXT_COLUMNS, find_column, need_column, numbers_of, read_table
 from ..errors import HatelensError, choose
 
@@ -55,7 +55,7 @@ def read_predictions(
     table, notes = table.reset_index(drop=True), []
     groups = table[need_column(table, group_column, GROUP_COLUMNS, "group")]
     labels = table[need_column(table, label_column, LABEL_COLUMNS, "label")]
-    p_hate = _scores(table, hate_labels)
+    p_hate = _scores(table, labels, hate_labels, positive)
     if not (scored := p_hate.notna()).any():
         raise HatelensError("No row has a verdict. Fill in p_hate or prediction.")
     if not scored.all():
@@ -65,9 +65,9 @@ def read_predictions(
         notes.append(
             "Posts labelled offensive count as non-hate; --positive offensive merges them."
         )
-    positive = positive or (HATE if HATE in set(grades) else OFFENSIVE)
-    positive = choose({HATE: HATE, OFFENSIVE: OFFENSIVE}, positive, "positive class")
-    rows = pd.DataFrame({"label": binary(grades, positive), "p_hate": p_hate[scored]})
+    rows = pd.DataFrame(
+        {"label": binary(grades, _positive(grades, positive)), "p_hate": p_hate[scored]}
+    )
     rows["group"] = _text(groups)
     for name in ("variant", "run"):
         rows[name] = _merged(_text(table[c])) if (c := find_column(table, [name])) else ""
@@ -79,7 +79,9 @@ def read_predictions(
     return _indexed(rows.reset_index(drop=True), given).noting(*notes)
 
 
-def _scores(table: pd.DataFrame, hate_labels: Sequence[str]) -> pd.Series:
+def _scores(
+    table: pd.DataFrame, labels: pd.Series, hate_labels: Sequence[str], positive: str | None
+) -> pd.Series:
     if column := find_column(table, ["p_hate"]):
         scores = numbers_of(table[column])
         if (wrong := (scores < 0) | (scores > 1)).any():
@@ -91,12 +93,18 @@ def _scores(table: pd.DataFrame, hate_labels: Sequence[str]) -> pd.Series:
     if not (column := find_column(table, ["prediction"])):
         raise HatelensError("The table needs a column called p_hate, or one called prediction.")
     said = table[column][plain_cells(table[column]) != ""]
-    used = [
-        name for name in hate_labels if plain_cells(pd.Series(name))[0] in set(plain_cells(said))
-    ]
-    grades = grade(said, used)
-    flagged = grades == HATE if HATE in set(grades) else grades != NEITHER
+    if hate_labels and set(plain_cells(said)) <= set(plain_cells(labels)):  # in the labels' codes
+        flagged = plain_cells(said).isin(plain_cells(pd.Series(hate_labels)))
+    else:
+        grades = grade(said)
+        flagged = binary(grades, _positive(grades, positive))
     return flagged.astype(float).reindex(table.index)
+
+
+def _positive(grades: pd.Series, wanted: str | None) -> str:
+    """Hate alone unless that is absent, or `offensive` is asked for."""
+    asked = choose({HATE: HATE, OFFENSIVE: OFFENSIVE}, wanted or HATE, "positive class")
+    return asked if HATE in set(grades) else OFFENSIVE
 
 
 def _text(cells: pd.Series) -> pd.Series:

@@ -24,7 +24,9 @@ def trend(units: pd.DataFrame, reference: pd.DataFrame | None, wald: bool) -> di
     import statsmodels.api as sm
 
     sides = [units] if reference is None else [units, reference]
-    if any(((side["errors"] == 0) | (side["errors"] == side["n"])).any() for side in sides):
+    if units.empty or any(
+        ((side["errors"] == 0) | (side["errors"] == side["n"])).any() for side in sides
+    ):
         return no_estimate(f"{TOO_FEW} errors")
     levels = np.ones((len(units), 1)) if wald else pd.get_dummies(units["embedding"], dtype=float)
     design = np.column_stack([units["fairness"], levels])

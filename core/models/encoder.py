@@ -11,7 +11,7 @@ import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
-from ..download import MINILM, MINILM_REVISION, hub_file
+from ..download import MINILM, MINILM_REVISION, hub_file, owner_only
 from ..errors import HatelensError, blaming
 from ..home import checksum
 from ..text import Words
@@ -24,6 +24,8 @@ _LOADING = threading.Lock()  # transformers sets torch's global state while it b
 
 def revision_of(name: str) -> str:
     """The hub's current commit for a model, or a checksum of the weights in a folder."""
+    if name != MINILM:
+        owner_only(f"load {name}")
     if Path(name).is_dir():
         files = sorted([*Path(name).glob("*.safetensors"), *Path(name).glob("*.bin")])
         return hashlib.sha256("".join(map(checksum, files)).encode()).hexdigest()

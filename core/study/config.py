@@ -6,11 +6,11 @@ from math import prod
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
 
 from ..bias.methods import METHODS
 from ..bias.task import PROTOCOLS
-from ..errors import HatelensError, choose
+from ..errors import HatelensError, choose, listed
 from ..files import read_settings
 from ..home import ASSETS
 from ..models.kinds import KINDS
@@ -60,6 +60,16 @@ class Config(BaseModel):
     hate_labels: list[str] = []
     quote_posts: bool = True  # if not, results name posts by fingerprint
     published: list[dict[str, str | float]] = []  # a paper's figures, to set beside ours
+
+    @field_validator("datasets", "embeddings", "biases")
+    @classmethod
+    def _distinct(cls, sources: list[str], field: ValidationInfo) -> list[str]:
+        """Tables call a file by its name alone, so two of one name would be taken for one."""
+        paths = [Path(source.lower()) for source in sources]
+        names = [path.stem if field.field_name == "biases" else path.name for path in paths]
+        if twice := {name for name in names if names.count(name) > 1}:
+            raise ValueError(f"{listed(twice)} stands twice; give each file a name of its own")
+        return sources
 
     @property
     def wald(self) -> bool:

@@ -12,7 +12,7 @@ import pandas as pd
 
 from .. import __version__
 from ..audit.sources import frame, usual_ways, without_posts
-from ..datasets.dataset import load_dataset
+from ..datasets.dataset import Dataset, load_dataset
 from ..errors import HatelensError
 from ..home import data_home, home, own
 from ..progress import Progress, silent
@@ -38,26 +38,13 @@ def run_study(
     config = load_config(source)
     skipped: dict[str, str] = {}
     contents = _contents(config, skipped, progress)
-    datasets, frames = {}, {}
-    for name in config.datasets:
-        with _noting(skipped, Path(name).name):
-            dataset = load_dataset(
-                name,
-                config.positive,
-                config.split_protocol,
-                text_column=config.text_column,
-                label_column=config.label_column,
-                hate_labels=config.hate_labels,
-                progress=progress,
-            )
-            compared = any(model.variant != "none" for model, _ in contents)
-            ways = config.by or (usual_ways(dataset) if compared else [])
-            label = name if dataset.name in datasets else dataset.name
-            frames[label], datasets[label] = frame(dataset.split("test"), ways), dataset
-
+    datasets, frames = _data(
+        config, any(m.variant != "none" for m, _ in contents), skipped, progress
+    )
     settings = _portable(config)
     checksums = {name: dataset.checksum for name, dataset in datasets.items()}
-    folder = folder or own("studies") / _folder_name(source, settings, checksums, contents)
+    inputs = [settings, checksums, [c for _, c in contents], [f.to_csv() for f in frames.values()]]
+    folder = folder or own("studies") / _folder_name(source, inputs)
     if (
         (folder / RECORD).exists()
         and not overwrite
@@ -126,6 +113,31 @@ def _contents(
     return found
 
 
+def _data(
+    config: Config, compared: bool, skipped: dict[str, str], progress: Progress
+) -> tuple[dict[str, Dataset], dict[str, pd.DataFrame]]:
+    """The data sets that can be had, and their test posts with the groupings that can."""
+    datasets, frames = {}, {}
+    for source in config.datasets:
+        with _noting(skipped, Path(source).name):
+            dataset = load_dataset(
+                source,
+                config.positive,
+                config.split_protocol,
+                text_column=config.text_column,
+                label_column=config.label_column,
+                hate_labels=config.hate_labels,
+                progress=progress,
+            )
+            test = dataset.split("test")
+            datasets[dataset.name], frames[dataset.name] = dataset, frame(test, [])
+            with _noting(skipped, f"The audit of {dataset.name}"):
+                frames[dataset.name] = frame(
+                    test, config.by or (usual_ways(dataset) if compared else [])
+                )
+    return datasets, frames
+
+
 def _name(model: Model) -> str:
     *names, seed = describe(model).values()
     return f"{' '.join(str(name) for name in names if name)}, seed {seed},"
@@ -142,9 +154,6 @@ def _pathless(message: str) -> str:
     return message.replace(str(data_home()), "HATELENS_DATA").replace(str(home()), "HATELENS_HOME")
 
 
-def _folder_name(
-    source: str | Path, settings: dict, checksums: dict, contents: list[tuple[Model, str]]
-) -> str:
+def _folder_name(source: str | Path, inputs: list) -> str:
     """Other inputs get another folder, so no study takes the place of a different one."""
-    inputs = json.dumps([settings, checksums, [content for _, content in contents]])
-    return f"{Path(source).stem}-{hashlib.sha256(inputs.encode()).hexdigest()[:6]}"
+    return f"{Path(source).stem}-{hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:6]}"

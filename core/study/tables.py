@@ -1,25 +1,23 @@
 """A study's tables, numbered as Sun et al. number theirs."""
 
 from collections.abc import Iterator
-from itertools import product
 from pathlib import Path
 
 import pandas as pd
 
-from ..audit.rates import FEWEST_POSTS, OUTCOMES
 from ..audit.regression import adjusted
 from ..audit.report import audit, moved
 from ..audit.sources import BY, ways_in
 from ..audit.table import read_predictions
-from ..audit.trends import trend
 from ..bias.methods import debias
-from ..bias.metrics import HEADLINE, METRICS, measure_bias
+from ..bias.metrics import HEADLINE, measure_bias
 from ..datasets.groups import TARGET
 from ..embeddings.catalogue import load_embedding
 from ..errors import HatelensError
 from ..models.kinds import KINDS
 from ..models.predictions import class_f1, confusion, scores
 from .config import Config, Model
+from .trends import trend_tables
 
 # fmt: off
 TABLES = {
@@ -80,7 +78,7 @@ def tabulate_study(
             parts.setdefault(name, []).append(labels.join(table))
     tables |= {name: pd.concat(found, ignore_index=True) for name, found in parts.items()}
     if len(tables["table-1"]):
-        tables |= _trends(predictions, tables, config.wald)
+        tables |= trend_tables(predictions, tables, config.wald)
     return {name: _without_blanks(tables[name]) for name in TABLES if len(tables.get(name, ()))}
 
 
@@ -134,62 +132,12 @@ def _audits(series: pd.DataFrame, config: Config) -> Iterator[tuple[str, pd.Data
         data = read_predictions(series.assign(group="all"))
         for variant in (name for name in variants if name != "none"):
             posts = moved(data, "none", variant).query("label == 1 and before < 0.5 <= after")
-            yield (
-                "table-6",
-                posts.head(MOST_MOVED).assign(variant=variant)[
-                    ["variant", "post", "before", "after"]
-                ],
-            )
+            top = posts.head(MOST_MOVED).assign(variant=variant)
+            yield "table-6", top[["variant", "post", "before", "after"]]
 
 
 def _by(way: str, table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(by=way)[["by", *table.columns]]
-
-
-def _trends(
-    predictions: pd.DataFrame, tables: dict[str, pd.DataFrame], wald: bool
-) -> dict[str, pd.DataFrame]:
-    unit = ["model", "embedding", "variant"]
-    wrong = (predictions["p_hate"] >= 0.5) != predictions["label"]
-    overall = wrong.groupby([predictions[c] for c in ("dataset", "label", *unit)]).agg(
-        errors="sum", n="size"
-    )
-    rates = tables.get("rates", pd.DataFrame(columns=["by", "n_hate", "dataset", "model"]))
-    rates = rates[rates["by"].str.startswith(TARGET) & (rates["n_hate"] >= FEWEST_POSTS)]
-    fourth, fifth = [], []
-    for (model, bias), measured in tables["table-1"].groupby(["model", "bias"], sort=False):
-        for dataset, metric in product(
-            predictions["dataset"].unique(), measured.columns.intersection(list(METRICS))
-        ):
-            fairness = -(measured[metric] - METRICS[metric].fair).abs()
-            units = measured[unit].assign(fairness=fairness).dropna()
-            about = {"dataset": dataset, "model": model, "bias": bias, "metric": metric}
-            if units["variant"].nunique() < 2:
-                continue
-            for outcome, label in OUTCOMES.items():
-                counts = units.merge(overall.loc[dataset, label].reset_index())
-                fourth.append(
-                    about | {"outcome": outcome, "units": len(counts)} | trend(counts, None, wald)
-                )
-            mine = rates[(rates["dataset"] == dataset) & (rates["by"] == TARGET)]
-            if len(mine):
-                fifth += [about | row for row in _gaps(units, mine, tables["table-3"], wald)]
-    found = {"table-4": fourth, "table-5": fifth}
-    return {name: adjusted(pd.DataFrame(rows), "dataset") for name, rows in found.items() if rows}
-
-
-def _gaps(
-    units: pd.DataFrame, rates: pd.DataFrame, terms: pd.DataFrame, wald: bool
-) -> Iterator[dict]:
-    counts = units.merge(rates.assign(errors=rates["fn"], n=rates["fn_verdicts"]))
-    sides = {group: side.reset_index(drop=True) for group, side in counts.groupby("group")}
-    used = terms[(terms["dataset"] == rates["dataset"].iloc[0]) & (terms["by"] == TARGET)]
-    reference = used["reference"].iloc[0]
-    for group, side in sides.items():
-        if group != reference and reference in sides:
-            yield {"group": group, "reference": reference, "units": len(side)} | trend(
-                side, sides[reference], wald
-            )
 
 
 def _beside_published(table: pd.DataFrame, config: Config) -> pd.DataFrame:

@@ -15,6 +15,7 @@ import core
 from core.datasets.dataset import Dataset
 from core.datasets.labels import LABEL_COLUMNS
 from core.datasets.tables import SUFFIXES, TEXT_COLUMNS, find_column, read_table
+from core.home import own
 
 from .frame import plain, shown
 from .visitors import desk, is_owner
@@ -25,7 +26,7 @@ OWNERS_ROWS, VISITORS_ROWS = 1_000_000, 100_000
 
 @contextmanager
 def on_disk(name: str, content: bytes) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(dir=own("cache", "uploads")) as folder:
         path = Path(folder) / (Path(name).name.replace("\0", "")[-100:].strip(".") or "upload")
         path.write_bytes(content)
         yield path

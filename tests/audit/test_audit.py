@@ -276,3 +276,9 @@ def test_shipped_predictions_are_the_models_own_and_hold_no_posts(need, shipped)
     np.testing.assert_allclose(
         kept["p_hate"][:200], shipped("space").predict(posts["text"].tolist()), atol=0.06
     )
+
+
+@pytest.mark.parametrize(("said", "fnr"), [([1, 1], 1), ([0, 1], 0), (["hate", "non-hate"], 0)])
+def test_predictions_may_use_the_labels_own_codes(said, fnr):
+    table = pd.DataFrame({"label": [0, 1], "group": "g", "prediction": said})
+    assert audit(read_predictions(table, hate_labels=["0"])).overall["fnr"] == fnr

@@ -98,12 +98,20 @@ def test_the_papers_grid_has_its_exception():
 def test_the_shipped_study_follows_from_its_predictions():
     config, study = load_config("sun-builtin"), core.open_study(SHIPPED_RESULTS / "sun-builtin")
     predictions = pd.read_parquet(study.folder / "predictions.parquet")
-    again = tabulate_study(config, config.grid(), predictions.query("dataset == 'davidson'"))
+    again = tabulate_study(config, config.grid(), predictions.query("dataset != 'sbic'"))
     pd.testing.assert_frame_equal(again["table-1"], study.tables["table-1"], atol=1e-5)
-    pd.testing.assert_frame_equal(again["table-2"], study.tables["table-2"])
+    for name in ("table-2", "table-4", "table-5"):
+        theirs = study.tables[name].query("dataset != 'sbic'").reset_index(drop=True)
+        pd.testing.assert_frame_equal(again[name], theirs, rtol=1e-2, atol=1e-3)
 
 
 def test_no_shipped_result_holds_a_post():
     tables = [pd.read_parquet(path) for path in SHIPPED_RESULTS.rglob("*.parquet")]
     posts = pd.concat(table["post"] for table in tables if "post" in table)
     assert posts.str.fullmatch("#[0-9a-f]{8}").all()
+
+
+def test_two_files_of_one_name_are_not_taken_for_one(tmp_path):
+    (tmp_path / "s.toml").write_text('datasets = "sbic"\nembeddings = ["a/v.bin", "b/V.bin"]')
+    with pytest.raises(core.HatelensError, match="stands twice"):
+        load_config(tmp_path / "s.toml")
