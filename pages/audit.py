@@ -88,17 +88,15 @@ def posts(source: Source, threshold: float) -> None:
 def regression(result: Audit) -> None:
     changes = len(result.variants) > 1
     terms = result.terms[result.terms["kind"] == ("group:variant" if changes else "group")]
-    for column, (outcome, title) in zip(st.columns(2, gap="large"), ERRORS.items(), strict=True):
-        with column:
-            if len(tested := terms[terms["outcome"] == outcome].dropna(subset="coef")):
-                what = "change in the gap to" if changes else "against"
-                st.markdown(f"**{title}**, {what} {plain(shown(tested['reference'].iloc[0]))}")
-                show.chart(
-                    forest(show.masked(tested)), f"forest-{outcome}", f"{title}: log-odds by group"
-                )
-            else:
-                st.markdown(f"**{title}**: too few posts or errors to compare.")
-    st.caption("A solid mark is clear after Holm's correction. A hollow one could be chance.")
+    if len(tested := terms.dropna(subset="coef")):
+        series = tested["outcome"].map(ERRORS) + ", against " + tested["reference"]
+        tested = tested.assign(
+            series=series + ": change with " + tested["variant"] if changes else series
+        )
+        show.chart(forest(show.masked(tested), "series"), "forest", "Log-odds of error, by group")
+        st.caption("A solid mark is clear after Holm's correction. A hollow one could be chance.")
+    else:
+        st.info("There are too few posts or errors to compare any two groups.")
     show.download(result.terms, "terms", "Download all terms")
 
 

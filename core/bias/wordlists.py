@@ -1,5 +1,6 @@
 """The words that define a bias and measure it."""
 
+from functools import cache
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
@@ -87,6 +88,11 @@ def load_word_list(source: str | Path | WordList) -> WordList:
     if isinstance(source, WordList):
         return source
     path = Path(source) if Path(source).suffix else choose(word_lists(), str(source), "word list")
+    return _shipped(path) if path in SHIPPED.values() else read_settings(path, WordList)
+
+
+@cache
+def _shipped(path: Path) -> WordList:
     return read_settings(path, WordList)
 
 

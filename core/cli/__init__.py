@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs when it runs, so `--help` is quick."""
 
+import atexit
+import gc
 import signal
 import sys
 
@@ -35,6 +37,9 @@ app.add_typer(models.app, name="models")
 
 
 def main() -> None:
+    # Importing torch makes millions of lasting objects, and collecting among them wastes seconds.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))  # tidy up first
     try:
         app(prog_name="hatelens")

@@ -33,6 +33,8 @@ def app(
             "1",
             ["--server.maxUploadSize", str(VISITORS_UPLOAD_MB)],
         )
+    # OpenBLAS's idle threads would otherwise spin, and take a core from the browser.
+    environment = {"OPENBLAS_THREAD_TIMEOUT": "4"} | os.environ | settings
     command = [
         sys.executable,
         "-m",
@@ -49,8 +51,8 @@ def app(
         Timer(1.5, webbrowser.open, [f"http://localhost:{port}"]).start()
     if os.name == "posix":  # in place of this process, so that stopping one stops both
         sys.stdout.flush()
-        os.execve(sys.executable, command, os.environ | settings)
-    raise typer.Exit(subprocess.call(command, env=os.environ | settings))
+        os.execve(sys.executable, command, environment)
+    raise typer.Exit(subprocess.call(command, env=environment))
 
 
 def fetch(

@@ -56,20 +56,21 @@ def error_rates(table: pd.DataFrame, outcome: str, overall: float | None) -> go.
     )
 
 
-def forest(terms: pd.DataFrame, row: str = "group", series: str = "variant") -> go.Figure:
+def forest(terms: pd.DataFrame, series: str = "variant") -> go.Figure:
     """Log-odds with 95% intervals. A solid mark is clear after correction, and a hollow one not."""
     terms = terms.dropna(subset="coef")
-    names = list(terms[row].unique())[:MOST_ROWS]
-    parts = list(terms[terms[row].isin(names)].groupby(series, sort=False))
+    names = list(terms["group"].unique())[:MOST_ROWS]
+    parts = list(terms[terms["group"].isin(names)].groupby(series, sort=False))
     traces = []
     for number, (name, part) in enumerate(parts):
         colour, symbol = GROUPS[number % len(GROUPS)], SYMBOLS[number % len(SYMBOLS)]
         traces.append(
             go.Scatter(
                 x=part["coef"].to_numpy(),
-                y=part[row].map(names.index).to_numpy() + 0.7 * ((number + 0.5) / len(parts) - 0.5),
+                y=part["group"].map(names.index).to_numpy()
+                + 0.7 * ((number + 0.5) / len(parts) - 0.5),
                 mode="markers",
-                name=labels([name], 40)[0],
+                name=labels([name], 90)[0],
                 marker={
                     "color": colour,
                     "size": 11,

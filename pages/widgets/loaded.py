@@ -41,7 +41,7 @@ def original(name: str) -> Embedding:
     return core.load_embedding(name)
 
 
-@st.cache_resource(max_entries=64, show_spinner="Debiasing…", hash_funcs=BY_CONTENT)
+@st.cache_resource(max_entries=64, show_spinner=False, hash_funcs=BY_CONTENT)
 def _debiased(variant: Variant, words: WordList, protocol: str) -> Embedding:
     settings = {name: getattr(variant, name) for name in METHODS[variant.debias].settings}
     return core.debias(
