@@ -34,11 +34,11 @@ def write_vectors(path: Path, count: int, width: int = 300) -> Path:
     return path
 
 
-def write_posts(path: Path, count: int) -> Path:
-    """Posts that all differ: each is two sentences of the development suite, and a number."""
+def write_posts(path: Path, count: int, sentences: int = 2) -> Path:
+    """Posts that all differ: each is sentences of the development suite, and a number."""
     texts = pd.read_csv(DEV_SUITE)["text"].to_numpy()
-    first, second = np.random.default_rng(0).choice(texts, (2, count))
-    rows = [f"{a} {b} #{number}" for number, (a, b) in enumerate(zip(first, second, strict=True))]
+    drawn = np.random.default_rng(0).choice(texts, (sentences, count)).T
+    rows = [f"{' '.join(parts)} #{number}" for number, parts in enumerate(drawn)]
     pd.DataFrame({"id": range(count), "text": rows}).to_csv(path, index=False)
     return path
 
@@ -61,7 +61,7 @@ def vocabulary_costs(count: int) -> dict[str, float]:
 
 def scoring_costs(count: int, model: str = "space") -> dict[str, float]:
     with fresh_home() as folder:
-        source, out = write_posts(Path(folder, "posts.csv"), count), Path(folder, "out.csv")
+        source, out = write_posts(Path(folder, "posts.csv"), count, 1), Path(folder, "out.csv")
         taken = command("classify", "--model", model, "--input", source, "--out", out)
         return dict(zip(("Seconds", "Private MB"), taken, strict=True)) | {
             "Rows": len(pd.read_csv(out))

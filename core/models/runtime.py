@@ -13,6 +13,9 @@ from torch import Tensor, nn
 def device() -> torch.device:
     if torch.cuda.is_available():
         return torch.device("cuda")
+    # oneDNN keeps a kernel for each shape of batch, and its usual 1,024 take 700 MB.
+    for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(name, "128")
     if platform.libc_ver()[0] == "glibc":
         # glibc hands each large tensor back to the kernel, and faulting it in again costs a third
         # of a training step. These are M_MMAP_THRESHOLD and M_TRIM_THRESHOLD.

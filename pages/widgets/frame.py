@@ -36,6 +36,8 @@ def link(title: str) -> StreamlitPage:
 
 def navigation(home: Callable[[], None]) -> StreamlitPage:
     st.session_state["navigating"] = True
+    # First, or the browser asks Google for the page's own icon to put on its tab.
+    st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide")
     start = st.Page(home, title="Home", icon=":material/home:", default=True)
     return st.navigation([start, *map(link, PAGES)], position="top")
 
@@ -44,9 +46,7 @@ def navigation(home: Callable[[], None]) -> StreamlitPage:
 def page(title: str, question: str = "") -> Iterator[None]:
     if "navigating" not in st.session_state:  # a cold deep link runs the page without app.py
         navigation(lambda: None)
-    st.set_page_config(
-        f"{title} · hatelens" if title in PAGES else "hatelens", str(ASSETS / "icon.svg"), "wide"
-    )
+    st.set_page_config(f"{title} · hatelens" if title in PAGES else "hatelens")
     st.logo(str(ASSETS / "logo.svg"), size="large")
     st.html(_STYLE)
     with st.container(key="gate"):

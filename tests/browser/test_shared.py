@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import choose, enter, new_page, press, visit, write
+from benchmarks.browser import choose, enter, new_page, press, settle, visit, write
 from benchmarks.classroom import CODE, SHARED, lesson, memory
 
 PAGES = ["", "classify", "embeddings", "words", "audit", "train", "study", "learn"]
@@ -74,6 +74,9 @@ def test_a_private_server_turns_a_proxy_away_and_calls_nobody(page, url):
     asked = []
     page.on("request", lambda request: asked.append(request.url))
     visit(page, url)
+    page.get_by_role("link", name="Audit").first.click()
+    settle(page)
+    visit(page, f"{url}/words")
     assert [address for address in asked if not address.startswith((url, "data:", "blob:"))] == []
     page.goto(url.replace("127.0.0.1", "elsewhere.localhost"))
     expect(page.get_by_text("through a proxy or by another name")).to_be_visible()

@@ -126,7 +126,7 @@ def test_scores_agree_with_scikit_learn(rows):
 
 
 @pytest.mark.parametrize(
-    ("kind", "least"), [("gru --units 64 --epochs 3", 0.88), ("space --frozen", 0.83)]
+    ("kind", "least"), [("gru --units 64 --epochs 3", 0.88), ("space --frozen", 0.90)]
 )
 def test_real_posts_are_learned_through_the_command_line(cli, need, kind, least):
     assert (
