@@ -1,6 +1,6 @@
 """What the neural models share: reading in windows, scoring, and explaining word by word."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -10,10 +10,10 @@ from scipy.special import expit
 from torch import Tensor, nn
 
 from ..progress import Progress, silent
-from ..text import Words, chunks
+from ..text import CHUNK, Words, chunks
 from .detector import Explanation, pushes
 from .recipe import Card
-from .runtime import device
+from .runtime import device, release_memory
 from .windows import Batch, Windows, combine
 
 BUDGET = 2048  # tokens in a batch
@@ -86,6 +86,13 @@ def post_logits(network: Network, windows: Windows) -> np.ndarray:
     return combine(logits, windows.post)[0].double().numpy()
 
 
+def _chunks(texts: Sequence[str], progress: Progress) -> Iterator[list[Words]]:
+    for posts in chunks(texts, progress):
+        yield posts
+        if len(posts) > CHUNK // 2:
+            release_memory()
+
+
 class NeuralDetector:
     """Any Network as a Detector. It changes nothing as it runs, so threads can share it."""
 
@@ -94,7 +101,7 @@ class NeuralDetector:
         self.network = network.eval().requires_grad_(False).to(device())
 
     def predict(self, texts: Sequence[str], progress: Progress = silent) -> np.ndarray:
-        parts = [post_logits(self.network, self.network.read(c)) for c in chunks(texts, progress)]
+        parts = [post_logits(self.network, self.network.read(c)) for c in _chunks(texts, progress)]
         return expit(np.concatenate([np.empty(0), *parts]))
 
     def explain(
@@ -102,7 +109,7 @@ class NeuralDetector:
     ) -> list[Explanation]:
         """With `gradient_steps`, by integrated gradients in place of the model's own account."""
         return [
-            e for posts in chunks(texts, progress) for e in self._explain(posts, gradient_steps)
+            e for posts in _chunks(texts, progress) for e in self._explain(posts, gradient_steps)
         ]
 
     def _explain(self, posts: list[Words], steps: int) -> list[Explanation]:

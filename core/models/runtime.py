@@ -25,6 +25,12 @@ def device() -> torch.device:
     return torch.device("cpu")
 
 
+def release_memory() -> None:
+    """Hand back the gaps that a large batch left in the heap, which would otherwise add up."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 def precision() -> torch.dtype:
     """bfloat16 where the processor has instructions for it, unless HATELENS_FLOAT32 is set."""
     if device().type == "cuda":

@@ -46,6 +46,7 @@ def navigation(home: Callable[[], None]) -> StreamlitPage:
 def page(title: str, question: str = "") -> Iterator[None]:
     if "navigating" not in st.session_state:  # a cold deep link runs the page without app.py
         navigation(lambda: None)
+        st.rerun()  # through app.py now, or the first thing typed would be lost when that happens
     st.set_page_config(f"{title} · hatelens" if title in PAGES else "hatelens")
     st.logo(str(ASSETS / "logo.svg"), size="large")
     st.html(_STYLE)

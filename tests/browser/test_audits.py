@@ -48,6 +48,7 @@ def test_another_systems_file_is_audited_and_a_bar_gives_its_posts(page, url, up
 def test_a_study_is_built_run_and_browsed(page, serve, need):
     with serve(HATELENS_DATA=str(core.home.data_home())) as server:
         visit(page, f"{server.url}/study?mode=Build+one")
+        write(page, "Title", "Mine")  # the first input after a cold deep link
         page.get_by_role("button", name="Remove hatexplain").click()
         choose(page, "Data sets", need("sbic"))
         page.keyboard.press("Escape")
@@ -55,7 +56,6 @@ def test_a_study_is_built_run_and_browsed(page, serve, need):
             page.get_by_role("spinbutton", name=label).fill(value)
             page.keyboard.press("Tab")
             settle(page)
-        write(page, "Title", "Mine")
         press(page, "Train 2 models")
         expect(page.get_by_text("Mine is done")).to_be_visible()
         press(page, "Browse")
