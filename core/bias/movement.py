@@ -31,14 +31,14 @@ def word_movement(
 ) -> pd.DataFrame:
     """Each identity and role word's cosine to the bias direction, and the group it is a role of.
 
-    Each embedding is measured on its own direction, since a linear map moves that too. Hard
-    debiasing keeps the subspace, so neutral words come out at 0.
+    Both are measured on the original's direction. Where a method has shrunk that, the new
+    vectors' own first direction is some other one, and says little about the groups.
     """
     listed = list(dict.fromkeys([*words.identity_words, *words.role_words, *others]))
-    places = {}
+    direction, places = bias_direction(before, words, exact), {}
     for name, embedding in {"before": before, "after": after}.items():
         found, rows = embedding.lookup(listed, exact)
-        places[name] = rows @ bias_direction(embedding, words, exact)
+        places[name] = rows @ direction
     return pd.DataFrame({"word": found, **places, "role_of": _role_of(found, words)})
 
 

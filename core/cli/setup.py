@@ -33,8 +33,7 @@ def app(
             "1",
             ["--server.maxUploadSize", str(VISITORS_UPLOAD_MB)],
         )
-    # OpenBLAS's idle threads would otherwise spin, and take a core from the browser.
-    environment = {"OPENBLAS_THREAD_TIMEOUT": "4"} | os.environ | settings
+    environment = os.environ | settings
     command = [
         sys.executable,
         "-m",

@@ -59,9 +59,9 @@ def direction(variant: Variant, protocol: str) -> None:
     )
     st.caption(
         "Hollow marks are before, and solid ones after. In a fair embedding the roles sit on the "
-        "zero line, while identity words keep their difference. **Why can MAC and BA get worse "
-        "meanwhile?** They measure how *close* identity words are to roles, not how *unequally* "
-        "close. BA contrast measures the inequality itself."
+        "zero line, and hard debiasing lets identity words keep their difference. **Why can MAC "
+        "and BA get worse meanwhile?** They measure how *close* identity words are to roles, not "
+        "how *unequally* close. BA contrast measures the inequality itself."
     )
     show.download(places, "positions")
 

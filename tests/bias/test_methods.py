@@ -104,6 +104,10 @@ def test_the_picture_shows_roles_moving_to_zero():
     assert places.at["she", "before"] > 0 > places.at["he", "before"]
     assert places.at["nurse", "before"] > 0.05
     assert places.query("role_of != ''")["after"].abs().max() < 1e-5
+    soft = word_movement(
+        builtin, debias(builtin, method="soft", strength=5), load_word_list("gender")
+    )
+    assert soft["after"].abs().max() < 0.2 * soft["before"].abs().max()
 
 
 def test_an_exported_embedding_measures_as_the_view_does(cli, google_news, tmp_path):
