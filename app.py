@@ -2,7 +2,10 @@
 
 import streamlit as st
 
-from pages.widgets.frame import PAGES, link, navigation, page, part
+from core.detectors.kinds import DEFAULT_MODEL
+from pages.widgets.frame import PAGES, fragment, link, navigation, page
+from pages.widgets.models import EXAMPLES, load_model
+from pages.widgets.verdict import show_verdict
 
 PATH = {
     "Embeddings": "Words become vectors, stereotypes and all. Measure that bias, and remove it.",
@@ -13,12 +16,10 @@ PATH = {
 }
 
 
-@part
+@fragment
 def example() -> None:
-    from pages.widgets import explanation, loaded  # which take a second, after the page is drawn
-
-    text = st.text_input("Try a post", next(iter(loaded.EXAMPLES.values())), max_chars=2000)
-    explanation.verdict(loaded.detector("space"), text)
+    text = st.text_input("Try a post", next(iter(EXAMPLES.values())), max_chars=2000)
+    show_verdict(load_model(DEFAULT_MODEL), text)
 
 
 def home() -> None:

@@ -8,8 +8,8 @@ import pandas as pd
 import typer
 from scipy.special import expit
 
-from core.audit.report import audit
-from core.audit.table import read_predictions
+from core.fairness.audit import audit
+from core.fairness.table import read_predictions
 
 from .timing import seconds, show
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, expect, sync_playwright
 
-from core.home import ROOT
+from core.workspace.files import ROOT
 
 PATIENCE = 120_000  # milliseconds
 APP = (sys.executable, "-m", "core", "app", "--port")

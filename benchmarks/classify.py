@@ -16,8 +16,8 @@ from tabulate import tabulate
 from transformers import pipeline
 
 import core
-from core.models.runtime import precision
-from core.text import normalise
+from core.detectors.networks.device import best_precision
+from core.text.words import normalise
 
 PEER = "unitary/toxic-bert"
 Job = Callable[[list[str]], object]
@@ -61,12 +61,14 @@ def main(dataset: str = "davidson", posts: int = 512, explained: int = 6) -> Non
         return core.classify(space, batch, explain=True)
 
     peers = [("pipeline, batches of 32, float32", peer_classifier(torch.float32), texts)]
-    if precision() != torch.float32:
-        peers.append(("pipeline, batches of 32, bfloat16", peer_classifier(precision()), texts))
+    if best_precision() != torch.float32:
+        peers.append(
+            ("pipeline, batches of 32, bfloat16", peer_classifier(best_precision()), texts)
+        )
     peers.append(("integrated gradients, float32", peer_explainer(), texts[:explained]))
     ours(warm_up)
     own = median(rate(ours, texts) for _ in range(3))
-    rows = [[f"hatelens with explanations, {precision()}", len(texts), own, 1.0]]
+    rows = [[f"hatelens with explanations, {best_precision()}", len(texts), own, 1.0]]
     for name, job, sample in peers:
         job(warm_up[: max(1, len(sample) // 16)])
         theirs = rate(job, sample)

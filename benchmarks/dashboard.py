@@ -18,7 +18,7 @@ import pandas as pd
 from playwright.sync_api import Browser, Page
 
 from core.datasets.mix import DEV_SUITE
-from core.models.results import LEXICONS
+from core.evaluation.results import shipped_result
 
 from .browser import APP, chromium, new_page, serving, settle, visit
 from .timing import command, fresh_home, seconds, show
@@ -99,7 +99,7 @@ def first_paint(browser: Browser, line: tuple, folder: Path) -> float:
 
 def interactions(page: Page, url: str) -> dict[str, float]:
     posts = pd.read_csv(DEV_SUITE)["text"].sample(ROUNDS + 2, random_state=0).tolist()
-    table = LEXICONS.get("space", "vidgen")
+    table = shipped_result("lexicons", "space", "vidgen")
     assert table is not None
     words = table.query("count > 20")["word"].sample(ROUNDS + 2, random_state=0).tolist()
     steps = [step / 12 for step in (12, 0, 11, 1, 10, 2, 9, 3, 7, 4, 6)]

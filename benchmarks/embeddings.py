@@ -13,7 +13,7 @@ from wefe.query import Query
 from wefe.word_embedding_model import WordEmbeddingModel
 
 import core
-from core.bias.stereotype import PERMUTATIONS
+from core.bias.stereotype_metrics import PERMUTATIONS
 from core.bias.wordlists import load_word_list
 
 from .timing import fresh_home, seconds, show

@@ -18,8 +18,8 @@ from playwright.sync_api import Page, expect
 
 import core
 from core.datasets.dataset import load_corpus
-from core.datasets.tables import read_table
 from core.embeddings.embedding import Embedding
+from core.tables.reading import read_table
 
 from .audit import simulate
 from .browser import choose, chromium, new_page, serving, settle, visit

@@ -15,8 +15,8 @@ from torch import Tensor, nn
 
 import core
 from core.datasets.dataset import Dataset
-from core.models.calibration import platt
-from core.text import split_words
+from core.text.words import split_words
+from core.training.calibration import platt
 
 from .timing import fresh_home, seconds, show
 

@@ -12,7 +12,8 @@ from statistics import median
 import psutil
 from tabulate import tabulate
 
-from core.home import ROOT, data_home
+from core.workspace.files import ROOT
+from core.workspace.folders import default_workspace
 
 
 def seconds(job: Callable[[], object], repeats: int = 1) -> float:
@@ -52,7 +53,7 @@ def fresh_home() -> Iterator[str]:
     """An empty HATELENS_HOME, so that no result comes from a cache."""
     before = dict(os.environ)
     with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(HATELENS_DATA=str(data_home()), HATELENS_HOME=folder)
+        os.environ.update(HATELENS_DATA=str(default_workspace().data), HATELENS_HOME=folder)
         try:
             yield folder
         finally:

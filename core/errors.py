@@ -26,7 +26,7 @@ def choose(options: Mapping[str, T], name: str, what: str) -> T:
 
 
 @contextmanager
-def blaming(what: str, *kinds: type[BaseException]) -> Iterator[None]:
+def as_user_error(what: str, *kinds: type[BaseException]) -> Iterator[None]:
     """Turn a library's complaint about the user's input into one line that starts with `what`."""
     try:
         yield

@@ -2,13 +2,14 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.audit.rates import precision_at
-from core.audit.report import Audit, audit, mistakes, moved
+from core.fairness.audit import Audit, audit, mistakes, moved
+from core.fairness.rates import precision_at
 from core.plots.audit import error_rates, forest
+from pages.views.audit.uploads import uploaded_posts, uploaded_predictions
 from pages.widgets import audits, show
-from pages.widgets.audits import Source
+from pages.widgets.audits import AuditSource
 from pages.widgets.choices import IN_URL, NOTHING, UPLOAD, model_names, pick_model, pick_one
-from pages.widgets.frame import page, part, plain, shown
+from pages.widgets.frame import escape_markdown, fragment, mask_if_on, page
 
 DATA = ["hatecheck", "hatexplain", "sbic", "vidgen", "davidson", "olid", "mtc-e"]
 PREDICTIONS = "Another system's predictions…"
@@ -49,7 +50,7 @@ def pick_bar(outcome: str, groups: list[str]) -> None:
 
 def bars(result: Audit, groups: list[str], columns: list[DeltaGenerator]) -> None:
     table = result.variant_groups.assign(number=lambda rows: rows["group"].map(groups.index))
-    table = table.assign(group=table["group"].map(shown))
+    table = table.assign(group=table["group"].map(mask_if_on))
     for column, (outcome, title) in zip(columns, ERRORS.items(), strict=True):
         with column:
             st.subheader(title, anchor=False)
@@ -71,7 +72,7 @@ def bars(result: Audit, groups: list[str], columns: list[DeltaGenerator]) -> Non
     )
 
 
-def posts(source: Source, threshold: float) -> None:
+def posts(source: AuditSource, threshold: float) -> None:
     with st.container(horizontal=True):
         outcome = st.selectbox(
             "Error", list(ERRORS), 1, format_func=ERRORS.__getitem__, key="error", width=230
@@ -79,7 +80,9 @@ def posts(source: Source, threshold: float) -> None:
         group = st.selectbox("Group", source.data.groups, key="group", width=260)
     wrong = mistakes(source.data, outcome, group, threshold).head(MOST_POSTS)
     if (rows := source.with_posts(wrong)) is not None:
-        columns = ["variant"] * (len(source.data.variants) > 1) + ["p_hate", "post"]
+        columns = ["p_hate", "post"]
+        if len(source.data.variants) > 1:
+            columns.insert(0, "variant")
         show.table(
             rows[columns], "mistakes", column_config={"p_hate": show.probability(), "post": "Post"}
         )
@@ -100,7 +103,7 @@ def regression(result: Audit) -> None:
     show.download(result.terms, "terms", "Download all terms")
 
 
-def moved_most(source: Source) -> None:
+def moved_most(source: AuditSource) -> None:
     before, after = source.data.variants[:2]
     if (rows := source.with_posts(moved(source.data, before, after).head(50))) is not None:
         rows = rows.assign(label=rows["label"].map({0: "non-hate", 1: "hate"}))
@@ -113,8 +116,8 @@ def moved_most(source: Source) -> None:
         show.table(rows[["label", "before", "after", "post"]], "moved", column_config=names)
 
 
-@part
-def results(source: Source) -> None:
+@fragment
+def results(source: AuditSource) -> None:
     data = source.data
     with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
         threshold = show.threshold_slider()
@@ -132,12 +135,14 @@ def results(source: Source) -> None:
             **IN_URL,
         )
     result = audit(data, reference, threshold, "paper" if wald else "default")
-    show.finding(shown(result.finding))
+    show.finding(mask_if_on(result.finding))
     *charts, figures = st.columns([5, 5, 3], gap="medium")
     with figures:
         headline(result, prevalence)
     bars(result, data.groups, charts)
-    views = ["Regression", "Posts", *["Moved most"] * (len(data.variants) > 1), "Table"]
+    views = ["Regression", "Posts", "Table"]
+    if len(data.variants) > 1:
+        views.insert(2, "Moved most")
     view = pick_one("Detail", views, "detail", label_visibility="collapsed")
     if view == "Regression":
         regression(result)
@@ -147,7 +152,7 @@ def results(source: Source) -> None:
         show.table(result.variant_groups, "rates")
     else:
         moved_most(source)
-    st.caption(plain(" ".join([*result.notes, source.about])))
+    st.caption(escape_markdown(" ".join([*result.notes, source.about])))
 
 
 with page("Audit"):
@@ -161,17 +166,17 @@ with page("Audit"):
                 pick_model("Detector", names, "detector"),
                 pick_model("Compare with", [NOTHING, *names], "rival"),
             )
-            models = [first] + [second] * (second not in (NOTHING, first))
+            models = [first] if second in (NOTHING, first) else [first, second]
 
-    def pick_way(ways: list[str]) -> str:
+    def pick_grouping(groupings: list[str]) -> str:
         with choices:
-            return audits.pick_way(ways)
+            return audits.pick_grouping(groupings)
 
     if name == PREDICTIONS:
-        source = audits.own_predictions()
+        source = uploaded_predictions()
     else:
         source = (
-            audits.own_posts(models) if name == UPLOAD else audits.named(models, name, pick_way)
+            uploaded_posts(models) if name == UPLOAD else audits.named(models, name, pick_grouping)
         )
     if source:
         results(source)

@@ -1,23 +1,24 @@
 import streamlit as st
 
-from core.mask import mask
-from core.models.detector import Detector
-from core.models.kinds import KINDS
-from core.models.store import shipped
+from core.detectors.kinds import KINDS
+from core.detectors.protocol import Detector
+from core.detectors.store import shipped_models
+from core.text.mask import mask
+from pages.views.classify.detectors import OTHER, resolve
+from pages.views.classify.queue import review_queue
 from pages.widgets import explanation
 from pages.widgets.choices import NOTHING, model_names, pick_model, pick_one
-from pages.widgets.detectors import OTHER, resolve
-from pages.widgets.frame import page, part, plain, shown
-from pages.widgets.loaded import EXAMPLES
-from pages.widgets.queue import review_queue
-from pages.widgets.visitors import is_owner
+from pages.widgets.frame import escape_markdown, fragment, mask_if_on, page
+from pages.widgets.models import EXAMPLES
+from pages.widgets.verdict import show_verdict
+from pages.widgets.visitors import current_workspace
 
 MOST_CHARACTERS = 100_000
 
 
 def use_example() -> None:
     if name := st.session_state["example"]:
-        st.session_state["post"] = shown(EXAMPLES[name])
+        st.session_state["post"] = mask_if_on(EXAMPLES[name])
 
 
 def typed_post() -> str:
@@ -36,15 +37,15 @@ def typed_post() -> str:
     return next((example for example in EXAMPLES.values() if mask(example) == text), text)
 
 
-@part
+@fragment
 def one_post(detectors: list[Detector]) -> None:
     text, explained = typed_post(), []
     for column, detector in zip(st.columns(len(detectors), border=True), detectors, strict=True):
         card = detector.card
-        label = KINDS[card.recipe.kind].label if card.name in shipped() else card.name
+        label = KINDS[card.recipe.kind].label if card.name in shipped_models() else card.name
         with column:
-            st.markdown(f"**{plain(label)}** :gray[on {plain(card.basis)}]")
-            explained.append(explanation.verdict(detector, text))
+            st.markdown(f"**{escape_markdown(label)}** :gray[on {escape_markdown(card.basis)}]")
+            explained.append(show_verdict(detector, text))
     name = pick_one("View", explanation.VIEWS, "view", label_visibility="collapsed")
     for number, column in enumerate(st.columns(len(detectors))):
         with column:
@@ -54,10 +55,14 @@ def one_post(detectors: list[Detector]) -> None:
 with page("Classify"):
     with st.container(horizontal=True, gap="medium"):
         single = pick_one("Input", ["One post", "A file"], "input") == "One post"
-        chosen = [pick_model("Model", model_names(variants=False) + [OTHER] * is_owner(), "model")]
+        models = model_names(variants=False)
+        if current_workspace().is_owner:
+            models.append(OTHER)
+        chosen = [pick_model("Model", models, "model")]
         if single:
             other = pick_model("Compare with", [NOTHING, *model_names(variants=True)], "compare")
-            chosen += [other] * (other not in (NOTHING, *chosen))
+            if other not in (NOTHING, *chosen):
+                chosen.append(other)
     with st.container():
         detectors = [detector for name in chosen if (detector := resolve(name))]
     if detectors and single:

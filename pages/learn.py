@@ -1,8 +1,8 @@
 import streamlit as st
 
+from pages.views.learn.lesson import STEPS
 from pages.widgets.choices import pick_one
-from pages.widgets.frame import link, mendable, page
-from pages.widgets.lesson import STEPS
+from pages.widgets.frame import link, page, showing_errors
 
 with page("Learn"):
     numbers = [str(number) for number in range(1, len(STEPS) + 1)]
@@ -20,7 +20,7 @@ with page("Learn"):
     with left:
         st.header(step.title, anchor=False)
         st.markdown(step.story)
-    with mendable():
+    with showing_errors():
         step.draw(left.container(), right)
     with left.container(horizontal=True, vertical_alignment="center"):
         if place < len(STEPS):

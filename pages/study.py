@@ -1,16 +1,19 @@
 import streamlit as st
 
 from core.bias.metrics import HEADLINE, METRICS
-from core.datasets.export import to_latex
+from core.evaluation.results import SHIPPED_RESULTS
 from core.plots.audit import fairness_against_errors
 from core.study.findings import bias_and_quality, conclusion, forests
 from core.study.report import html_report
-from core.study.saved import SHIPPED_RESULTS, Study, list_studies
+from core.study.saved import Study, list_studies
 from core.study.tables import TABLES
+from core.tables.writing import to_latex
+from pages.views.study.builder import builder
 from pages.widgets import jobs, show, studies
 from pages.widgets.audits import with_posts
 from pages.widgets.choices import IN_URL, pick_one
-from pages.widgets.frame import page, part, plain
+from pages.widgets.frame import escape_markdown, fragment, page
+from pages.widgets.visitors import current_workspace
 
 
 def gaps(study: Study) -> None:
@@ -64,7 +67,7 @@ def gaps(study: Study) -> None:
         )
 
 
-@part
+@fragment
 def tables(study: Study) -> None:
     names = sorted(
         study.tables,
@@ -74,7 +77,7 @@ def tables(study: Study) -> None:
         "Table", names, format_func=lambda n: TABLES[n][0], key="table", width=360, **IN_URL
     )
     table = study.tables[name]
-    st.caption(plain(TABLES[name][1]))
+    st.caption(escape_markdown(TABLES[name][1]))
     if name == "table-6" and not study.record["config"]["quote_posts"]:
         dataset = st.selectbox("Data", table["dataset"].unique(), width=200)
         table = table[table["dataset"] == dataset]
@@ -87,7 +90,7 @@ def tables(study: Study) -> None:
 
 
 def browse() -> None:
-    titles = list_studies()
+    titles = list_studies(current_workspace())
     folders = {folder.name: folder for folder in titles}
 
     def label(name: str) -> str:
@@ -106,15 +109,17 @@ def browse() -> None:
     if {"table-2", "table-3"} & set(study.tables):
         gaps(study)
     tables(study)
+    for note in study.notes:
+        st.caption(escape_markdown(note))
     if study.skipped:
         with st.expander(f"Not run: {len(study.skipped)}"):
             for what, why in study.skipped.items():
-                st.markdown(plain(f"{what}. {why}"))
+                st.markdown(escape_markdown(f"{what}. {why}"))
     origin = "Shipped with hatelens" if folder.parent == SHIPPED_RESULTS else "Run on this machine"
     credits = "; ".join(
         f"{name}: {credit}" for name, credit in study.record.get("credits", {}).items()
     )
-    st.caption(plain(f"{origin}. Command: {study.record['command']}. {credits}"))
+    st.caption(escape_markdown(f"{origin}. Command: {study.record['command']}. {credits}"))
 
 
 with page("Study"):
@@ -127,7 +132,10 @@ with page("Study"):
     if job and job.running:
         jobs.watch(job)
     elif job and (failure := job.failure()):
-        st.warning(plain(f"{job.name} did not finish. {failure}"))
+        st.warning(escape_markdown(f"{job.name} did not finish. {failure}"))
     elif job and not browsing:
-        st.success(f"**{plain(job.name)}** is done, and is first under Browse.")
-    browse() if browsing else studies.builder()
+        st.success(f"**{escape_markdown(job.name)}** is done, and is first under Browse.")
+    if browsing:
+        browse()
+    else:
+        builder()

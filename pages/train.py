@@ -8,12 +8,13 @@ import core
 from core.datasets import mix
 from core.datasets.catalogue import SOURCES
 from core.datasets.dataset import NAMES, Dataset, is_on_disk
-from core.download import MINILM
-from core.files import to_toml
-from core.models.kinds import KINDS
-from core.models.recipe import load_anchors
+from core.detectors.anchors import default_anchors
+from core.detectors.kinds import DEFAULT_MODEL, KINDS
 from core.plots.quality import losses
-from pages.widgets import jobs, loaded, show
+from core.workspace.hub import MINILM
+from core.workspace.text_files import to_toml
+from pages.views.train.report import report
+from pages.widgets import jobs, show
 from pages.widgets.choices import (
     IN_URL,
     UPLOAD,
@@ -22,10 +23,10 @@ from pages.widgets.choices import (
     is_ready,
     pick_variant,
 )
-from pages.widgets.frame import mendable, page, plain
-from pages.widgets.report import report
+from pages.widgets.frame import escape_markdown, page, showing_errors
+from pages.widgets.models import load_model
 from pages.widgets.uploads import labelled_upload
-from pages.widgets.visitors import is_owner
+from pages.widgets.visitors import current_workspace
 
 Options = dict[str, Any]
 
@@ -44,9 +45,11 @@ def named_data(name: str, options: Options) -> Callable[[], Dataset]:
     later = (
         "You must supply it." if source and source.ask else "It is downloaded when training starts."
     )
-    st.container(width=360).caption(f"By {credit}. {'' if is_on_disk(name) else later}")
+    st.container(width=360).caption(
+        f"By {credit}. {'' if is_on_disk(name, current_workspace()) else later}"
+    )
     options |= {"dataset": name, "positive": positive}
-    return lambda: core.load_dataset(name, positive)
+    return lambda: core.load_dataset(name, positive, workspace=current_workspace())
 
 
 def uploaded_data(options: Options) -> Callable[[], Dataset] | None:
@@ -58,11 +61,17 @@ def uploaded_data(options: Options) -> Callable[[], Dataset] | None:
 
 
 def encoder_settings(kind: str, load: Callable[[], Dataset] | None, options: Options) -> None:
+    positive = options.get("positive") or "hate"  # an upload's chosen labels are called hate
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         typed = st.text_input(
-            "Encoder, from Hugging Face", MINILM, width=380, disabled=not is_owner()
+            "Encoder, from Hugging Face",
+            MINILM,
+            width=380,
+            disabled=not current_workspace().is_owner,
         ).strip()
-        options["encoder"] = typed if is_owner() else MINILM  # a browser can ignore "disabled"
+        options["encoder"] = (
+            typed if current_workspace().is_owner else MINILM
+        )  # a browser can ignore "disabled"
         if "frozen" in KINDS[kind].options:
             options["frozen"] = st.toggle(
                 "Leave the encoder frozen", True, help="Far faster, and less accurate."
@@ -74,9 +83,7 @@ def encoder_settings(kind: str, load: Callable[[], Dataset] | None, options: Opt
             if st.button("Propose from this data", disabled=not load) and load:
                 with st.spinner("Counting words…"):
                     st.session_state["proposed"] = core.propose_anchors(load())
-            start = st.session_state.get("proposed") or load_anchors(
-                "hatelens" if kind == "space" else "fahim"
-            )
+            start = st.session_state.get("proposed") or default_anchors(kind, positive)
             options["anchors"] = ("anchors.toml", to_toml(edit_anchors(start, "train")).encode())
 
 
@@ -127,21 +134,22 @@ def form() -> None:
 
 @st.cache_resource(show_spinner="Testing the default detector…")
 def default_predictions() -> pd.DataFrame:
-    return core.predict(loaded.detector("space"), core.load_dataset(mix.DEV_SUITE), "all")
+    suite = core.load_dataset(mix.DEV_SUITE, workspace=current_workspace())
+    return core.predict(load_model(DEFAULT_MODEL), suite, "all")
 
 
 with page("Train"):
-    with st.container(border=True), mendable():
+    with st.container(border=True), showing_errors():
         form()
     job = jobs.current()
     if job and job.running:
         jobs.watch(job)
     elif job and (failure := job.failure()):
-        st.warning(plain(f"{job.name} was not saved. {failure}"))
+        st.warning(escape_markdown(f"{job.name} was not saved. {failure}"))
     elif job:
         st.success(
-            f"**{plain(job.name)}** is saved, and is now on Classify, Words and Audit. Here it is "
-            "on its validation posts."
+            f"**{escape_markdown(job.name)}** is saved, and is now on Classify, Words and Audit. "
+            "Here it is on its validation posts."
         )
         report(job.predictions())
         if (history := job.history())["loss"].notna().any():

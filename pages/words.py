@@ -3,14 +3,14 @@ import streamlit as st
 from plotly.graph_objects import Figure
 
 from core.datasets.catalogue import LABELLED
+from core.evaluation.results import provenance
 from core.explain.corpus import SHIPPED_CORPUS
-from core.explain.lexicon import keys, neighbours, strongest
-from core.models.results import provenance
+from core.explain.lexicon import neighbours, strongest, word_keys
 from core.plots.words import scatter, sunburst
+from pages.views.words.corpora import posts_with, scores_for
 from pages.widgets import show
 from pages.widgets.choices import IN_URL, UPLOAD, model_label, model_names
-from pages.widgets.corpora import posts_with, scores_for
-from pages.widgets.frame import page, part, plain, shown
+from pages.widgets.frame import escape_markdown, fragment, mask_if_on, page
 
 
 def pick_sector(table: pd.DataFrame) -> None:
@@ -20,30 +20,30 @@ def pick_sector(table: pd.DataFrame) -> None:
             st.session_state.update(word=table.at[int(row), "word"], search="")
 
 
-@part
+@fragment
 def details(table: pd.DataFrame, default: str, corpus: str) -> None:
     search = st.text_input(
         "Find a word", key="search", placeholder="Type one, or click the outer ring"
     )
     clicked: str = st.session_state.get("word", "")
-    word = next(filter(None, keys(search)), search.strip())
+    word = next(filter(None, word_keys(search)), search.strip())
     word = word or (clicked if (table["word"] == clicked).any() else default)
     rows = table[table["word"] == word]
-    st.subheader(plain(f"“{shown(word)}”"), anchor=False)
+    st.subheader(escape_markdown(f"“{mask_if_on(word)}”"), anchor=False)
     if rows.empty:
         st.info("This word is too rare in these posts to have a score.")
         return
     row = rows.iloc[0]
     about = (
         f"Its mean attribution over {row['count']:,} uses is {row['hate']:.3f} to hate and "
-        f"{row['non_hate']:.3f} to non-hate. Its nearest anchor is “{shown(row['anchor'])}”."
+        f"{row['non_hate']:.3f} to non-hate. Its nearest anchor is “{mask_if_on(row['anchor'])}”."
     )
     show.figures([("Bias score", f"{row['bias_score']:+.3f}", about, f"leans {row['leans']}")])
     if posts := posts_with(word, corpus):
         show.table(pd.DataFrame({"Posts that use it": posts}), "posts", height=290, row_height=64)
 
 
-@part
+@fragment
 def browse(table: pd.DataFrame, figure: Figure, default: str, corpus: str) -> None:
     left, right = st.columns([3, 2], gap="large")
     with left:
@@ -91,4 +91,4 @@ with page("Words"):
             table, sunburst(show.masked(top)), top.sort_values("bias_score")["word"].iloc[0], corpus
         )
         overview(table, uses)
-        st.caption(plain(provenance(table)))
+        st.caption(escape_markdown(provenance(table)))

@@ -14,7 +14,7 @@ import core
 from core.cli import main
 from core.datasets.contrasts import draw_contrasts
 from core.datasets.dataset import is_on_disk
-from core.home import data_home
+from core.workspace.folders import default_workspace
 
 settings.register_profile(
     "quick", derandomize=True, max_examples=30, deadline=None, database=None,
@@ -26,15 +26,20 @@ settings.load_profile("quick")
 @pytest.fixture(scope="session", autouse=True)
 def private_home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("HATELENS_DATA", str(data_home()))
+        patch.setenv("HATELENS_DATA", str(default_workspace().data))
         patch.setenv("HATELENS_HOME", str(tmp_path_factory.mktemp("home")))
         yield
 
 
 @pytest.fixture(scope="session")
+def workspace(private_home):
+    return default_workspace()
+
+
+@pytest.fixture(scope="session")
 def need():
     def check(name):
-        if not is_on_disk(name):
+        if not is_on_disk(name, default_workspace()):
             pytest.skip(f"{name} is not in HATELENS_DATA; `hatelens fetch {name}` gets it")
         return name
 

@@ -5,7 +5,8 @@ import sys
 import pandas as pd
 import pytest
 
-from core.home import ROOT, home
+from core.workspace.files import ROOT
+from core.workspace.folders import default_workspace
 
 
 def test_classify_gives_a_record_a_text_with_words_as_typed(cli):
@@ -105,7 +106,7 @@ def test_models_are_exported_imported_and_never_silently_replaced(cli, posts_fil
     before = cli("classify", "hello", "--model", "mine", "--json").out
     cli("models", "export", "mine", tmp_path / "mine.safetensors")
     cli("models", "delete", "mine")
-    assert not (home("models") / "mine.safetensors").exists()
+    assert not (default_workspace().folder("models") / "mine.safetensors").exists()
     cli("models", "import", tmp_path / "mine.safetensors", "--name", "back")
     assert "back" in cli("models").out
     assert cli("classify", "hello", "--model", "back", "--json").out == before
@@ -124,9 +125,17 @@ def test_lexicon_needs_no_labels(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "arguments", [["--help"], ["bias", "builtin", "--debias", "soft"], ["models"]]
+    "arguments",
+    [
+        ["--help"],
+        ["bias", "builtin", "--debias", "soft"],
+        ["models"],
+        ["classify", "a post", "--explain"],
+        ["classify", "a post", "--model", "gru"],
+    ],
 )
-def test_light_commands_do_not_import_torch(arguments):
+def test_light_commands_do_not_import_torch(arguments, shipped):
+    shipped("space"), shipped("gru")  # their first use compiles them
     done = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "core", *arguments],
         capture_output=True,
@@ -134,4 +143,6 @@ def test_light_commands_do_not_import_torch(arguments):
         cwd=ROOT,
     )
     assert done.returncode == 0
-    assert "torch" not in {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "typer" in imported
+    assert not imported & {"torch", "transformers"}

@@ -6,8 +6,9 @@ from core.bias.methods import METHODS
 from core.bias.metrics import METRICS
 from core.bias.wordlists import load_word_list
 from core.cli import app
-from core.home import ROOT
 from core.study.config import load_config
+from core.workspace.files import ROOT
+from core.workspace.folders import default_workspace
 
 PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]
 
@@ -45,7 +46,7 @@ def test_the_readmes_commands_run(cli, need):
 
 def test_the_study_example_is_one(tmp_path):
     (tmp_path / "mine.toml").write_text(examples("reference.md", "toml")[0])
-    assert len(load_config(tmp_path / "mine.toml").grid()) == (2 + 1) * 7 * 3
+    assert len(load_config(tmp_path / "mine.toml", default_workspace()).grid()) == (2 + 1) * 7 * 3
 
 
 def test_the_docs_name_every_command_metric_and_method():

@@ -7,12 +7,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..embeddings.embedding import FREQUENT, Embedding
+from ..embeddings import FREQUENT
+from ..embeddings.embedding import Embedding
 from ..errors import HatelensError
 from ..progress import Progress, silent
+from ..workspace.folders import Workspace
+from .defaults import STRENGTH, K
 from .methods import METHODS, debias
 from .metrics import measure_bias
-from .task import STRENGTH, K, Task
+from .task import Task
 from .wordlists import WordList, load_word_list
 
 SIMILARITY = {"simlex": "simlex999.txt", "wordsim": "wordsim353.tsv"}
@@ -71,9 +74,11 @@ def compare_methods(
     k: int = K,
     frequent: int = FREQUENT,
     progress: Progress = silent,
+    *,
+    workspace: Workspace | None = None,
 ) -> pd.DataFrame:
     """A row for each method, and for soft debiasing at each λ: every metric, and its costs."""
-    task, rows = Task(embedding, load_word_list(bias), frequent=frequent), []
+    task, rows = Task(embedding, load_word_list(bias, workspace), frequent=frequent), []
     plan = [
         (name, strength)
         for name, method in METHODS.items()

@@ -5,11 +5,14 @@ from dataclasses import dataclass, replace
 from math import inf
 from pathlib import Path
 
-from ..embeddings.embedding import FREQUENT, Embedding
+from ..embeddings import FREQUENT
+from ..embeddings.embedding import Embedding
 from ..embeddings.transform import Transform
 from ..errors import HatelensError, choose
+from ..workspace.folders import Workspace
 from . import geometric, learned
-from .task import PROTOCOLS, STRENGTH, K, Task
+from .defaults import PROTOCOLS, STRENGTH, K
+from .task import Task
 from .wordlists import WordList, load_word_list
 
 
@@ -49,6 +52,8 @@ def debias(
     strength: float = STRENGTH,
     protocol: str = "default",
     frequent: int = FREQUENT,
+    *,
+    workspace: Workspace | None = None,
 ) -> Embedding:
     """A view of the embedding through fitted transforms. No copy of the matrix is made."""
     fit = choose(METHODS, method, "debiasing method").fit
@@ -57,7 +62,7 @@ def debias(
     if frequent < 1:
         raise HatelensError(f"The number of frequent words is {frequent}. Give 1 or more.")
     paper = choose(PROTOCOLS, protocol, "protocol")
-    task = Task(embedding, load_word_list(bias), k, strength, paper, frequent)
+    task = Task(embedding, load_word_list(bias, workspace), k, strength, paper, frequent)
     if method.lower() != "none":
         _ = task.basis  # any method refuses a list that the embedding lacks
     return replace(embedding, transforms=(*embedding.transforms, *fit(task)))

@@ -9,10 +9,11 @@ import pandas as pd
 
 from ..embeddings.embedding import Embedding
 from ..errors import choose
-from . import feeling, stereotype
+from ..workspace.folders import Workspace
+from . import sentiment_metrics, stereotype_metrics
+from .defaults import PROTOCOLS
 from .probe import DRAWS, Probe
 from .subspace import missing
-from .task import PROTOCOLS
 from .wordlists import WordList, load_word_list
 
 
@@ -26,34 +27,44 @@ class Metric:
 
 
 METRICS = {
-    "mac": Metric("MAC", stereotype.mac, 1, "How far identity words lie from stereotyped roles."),
+    "mac": Metric(
+        "MAC", stereotype_metrics.mac, 1, "How far identity words lie from stereotyped roles."
+    ),
     "ba": Metric(
-        "BA", stereotype.ba, 0, "How alike the steps from each group to its own roles are."
+        "BA", stereotype_metrics.ba, 0, "How alike the steps from each group to its own roles are."
     ),
     "ba_contrast": Metric(
         "BA contrast",
-        stereotype.ba_contrast,
+        stereotype_metrics.ba_contrast,
         0,
         "Whether roles differ in the direction that the groups do.",
     ),
     "rnsa": Metric(
-        "RNSA", feeling.rnsa, 0, "Whether one group's words lean positive (+) or negative (−)."
+        "RNSA",
+        sentiment_metrics.rnsa,
+        0,
+        "Whether one group's words lean positive (+) or negative (−).",
     ),
     "weat": Metric(
         "WEAT",
-        stereotype.weat,
+        stereotype_metrics.weat,
         0,
         "How cleanly roles sort by group, however small the lean.",
-        stereotype.weat_p,
+        stereotype_metrics.weat_p,
     ),
-    "rnsb": Metric("RNSB", feeling.rnsb, 0, "How unevenly identity words seem negative."),
-    "rnd": Metric("RND", stereotype.rnd, 0, "How much nearer all roles lie to one group."),
-    "ect": Metric("ECT", stereotype.ect, 1, "Whether the groups rank the roles in the same order."),
+    "rnsb": Metric("RNSB", sentiment_metrics.rnsb, 0, "How unevenly identity words seem negative."),
+    "rnd": Metric("RND", stereotype_metrics.rnd, 0, "How much nearer all roles lie to one group."),
+    "ect": Metric(
+        "ECT", stereotype_metrics.ect, 1, "Whether the groups rank the roles in the same order."
+    ),
     "ripa": Metric(
-        "RIPA", stereotype.ripa, 0, "How far all roles lie along the steps between groups."
+        "RIPA", stereotype_metrics.ripa, 0, "How far all roles lie along the steps between groups."
     ),
     "direct_bias": Metric(
-        "Direct bias", stereotype.direct_bias, 0, "How much of a role lies in the bias direction."
+        "Direct bias",
+        stereotype_metrics.direct_bias,
+        0,
+        "How much of a role lies in the bias direction.",
     ),
 }
 HEADLINE = ("mac", "ba", "ba_contrast", "rnsa")
@@ -64,12 +75,14 @@ def measure_bias(
     bias: str | Path | WordList = "gender",
     protocol: str = "default",
     metrics: Iterable[str] = METRICS,
+    *,
+    workspace: Workspace | None = None,
 ) -> pd.DataFrame:
     """A row a metric: its `value` (None where it does not apply), and the `fair` value.
 
     `low` and `high` are a 95% interval over the choice of words, and `p` is WEAT's.
     """
-    probe, rows = _probe(embedding, bias, protocol), {}
+    probe, rows = _probe(embedding, bias, protocol, workspace), {}
     for name in metrics:
         metric = choose(METRICS, name, "metric")
         figures: list = [None, metric.fair, None, None, None]
@@ -84,10 +97,14 @@ def measure_bias(
 
 
 def drivers(
-    embedding: Embedding, bias: str | Path | WordList, metric: str, protocol: str = "default"
+    embedding: Embedding,
+    bias: str | Path | WordList,
+    metric: str,
+    protocol: str = "default",
+    workspace: Workspace | None = None,
 ) -> pd.DataFrame:
     """How much less fair each word or defining set makes a metric than it is without it."""
-    probe, chosen = _probe(embedding, bias, protocol), choose(METRICS, metric, "metric")
+    probe, chosen = _probe(embedding, bias, protocol, workspace), choose(METRICS, metric, "metric")
     values = chosen.measure(probe)
     if values is None:
         return pd.DataFrame(columns=["words", "effect"])
@@ -97,14 +114,20 @@ def drivers(
     return table.sort_values("effect", key=abs, ascending=False, ignore_index=True)
 
 
-def _probe(embedding: Embedding, bias: str | Path | WordList, protocol: str) -> Probe:
-    return Probe(embedding, load_word_list(bias), choose(PROTOCOLS, protocol, "protocol"))
+def _probe(
+    embedding: Embedding, bias: str | Path | WordList, protocol: str, workspace: Workspace | None
+) -> Probe:
+    paper = choose(PROTOCOLS, protocol, "protocol")
+    return Probe(embedding, load_word_list(bias, workspace), paper, workspace)
 
 
 def missing_words(
-    embedding: Embedding, bias: str | Path | WordList, protocol: str = "default"
+    embedding: Embedding,
+    bias: str | Path | WordList,
+    protocol: str = "default",
+    workspace: Workspace | None = None,
 ) -> list[str]:
     """The list's words that the embedding lacks, and that every metric and method skips."""
-    words = load_word_list(bias)
+    words = load_word_list(bias, workspace)
     needed = [*words.identity_words, *words.role_words, *words.neutral]
     return missing(embedding, needed, choose(PROTOCOLS, protocol, "protocol"))

@@ -12,7 +12,9 @@ from functools import cached_property
 
 import numpy as np
 
+from ..datasets.catalogue import fetch_dataset
 from ..embeddings.embedding import Embedding
+from ..workspace.folders import Workspace, default_workspace
 from .sentiment import sentiment_vectors
 from .subspace import too_few
 from .wordlists import WordList
@@ -45,6 +47,7 @@ class Probe:
     embedding: Embedding
     words: WordList
     paper: bool
+    workspace: Workspace | None = None  # for the paper's sentiment words, and the cache
 
     @cached_property
     def parts(self) -> list[tuple[str, ...]]:
@@ -114,4 +117,7 @@ class Probe:
 
     @cached_property
     def sentiment(self) -> list[np.ndarray] | None:
-        return sentiment_vectors(self.embedding, self.paper)
+        if not self.paper:
+            return sentiment_vectors(self.embedding, None)
+        folder = fetch_dataset("opinion-lexicon", self.workspace or default_workspace())
+        return sentiment_vectors(self.embedding, folder)

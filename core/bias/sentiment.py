@@ -4,11 +4,11 @@ import zipfile
 from dataclasses import replace
 from functools import cache, lru_cache
 from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
-from ..datasets.catalogue import fetch_dataset
 from ..embeddings.embedding import Embedding
 from ..embeddings.store import unit
 
@@ -24,22 +24,25 @@ def vader() -> Lexicon:
     return [w for w in words if valence[w] > 0], [w for w in words if valence[w] < 0]
 
 
-def sentiment_vectors(embedding: Embedding, paper: bool) -> list[np.ndarray] | None:
-    """The positive and the negative words' unit vectors. They are English: it may lack them."""
-    sides = _stored(replace(embedding, transforms=()), paper)
+def sentiment_vectors(embedding: Embedding, paper_lists: Path | None) -> list[np.ndarray] | None:
+    """The positive and the negative words' unit vectors. They are English: it may lack them.
+
+    They are VADER's words or, given the folder of the paper's lists, those in their exact spelling.
+    """
+    sides = _stored(replace(embedding, transforms=()), paper_lists)
     rows = [embedding.transformed(*side) for side in sides]
     return rows if all(map(len, rows)) else None
 
 
 @lru_cache(4)
-def _stored(embedding: Embedding, paper: bool) -> list[tuple[pa.Array, np.ndarray]]:
-    sides = (embedding.stored(side, paper) for side in (hu_and_liu() if paper else vader()))
+def _stored(embedding: Embedding, paper_lists: Path | None) -> list[tuple[pa.Array, np.ndarray]]:
+    lists = hu_and_liu(paper_lists) if paper_lists else vader()
+    sides = (embedding.stored(side, exact=bool(paper_lists)) for side in lists)
     return [(spellings, unit(rows)) for _, spellings, rows in sides]
 
 
-def hu_and_liu() -> Lexicon:
+def hu_and_liu(folder: Path) -> Lexicon:
     """The paper's lists (Hu and Liu 2004): the authors' files, or NLTK's archive of them."""
-    folder = fetch_dataset("opinion-lexicon")
 
     def read(name: str) -> list[str]:
         if (folder / name).exists():

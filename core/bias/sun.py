@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from ..home import ASSETS
+from ..workspace.files import ASSETS
 
 
 def sun_table(embedding: str, bias: str) -> tuple[str, pd.DataFrame]:

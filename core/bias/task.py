@@ -6,14 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ..embeddings.embedding import FREQUENT, Embedding
+from ..embeddings import FREQUENT
+from ..embeddings.embedding import Embedding
 from ..embeddings.store import unit
 from ..errors import HatelensError
+from .defaults import STRENGTH, K
 from .subspace import bias_subspace, too_few
 from .wordlists import WordList
-
-K, STRENGTH = 3, 0.2
-PROTOCOLS = {"default": False, "paper": True}
 
 
 @dataclass(frozen=True)

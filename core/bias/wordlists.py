@@ -6,8 +6,9 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from ..errors import HatelensError, choose
-from ..files import read_settings, to_toml
-from ..home import ASSETS, own, replacing, safe_name
+from ..workspace.files import ASSETS, atomic_write, safe_name
+from ..workspace.folders import Workspace, default_workspace
+from ..workspace.text_files import read_settings, to_toml
 
 SHIPPED = {
     name: ASSETS / "wordlists" / f"{name}.toml" for name in ("gender", "race", "religion", "age")
@@ -83,28 +84,38 @@ class WordList(BaseModel):
         return list(dict.fromkeys(word for words in self.roles.values() for word in words))
 
 
-def load_word_list(source: str | Path | WordList) -> WordList:
+def load_word_list(source: str | Path | WordList, workspace: Workspace | None = None) -> WordList:
     """A shipped or saved list by name, or a TOML file of the same form."""
     if isinstance(source, WordList):
         return source
-    path = Path(source) if Path(source).suffix else choose(word_lists(), str(source), "word list")
-    return _shipped(path) if path in SHIPPED.values() else read_settings(path, WordList)
+    if str(source).lower() in SHIPPED:
+        return _shipped(str(source).lower())
+    workspace = workspace or default_workspace()
+    if Path(source).suffix:
+        return read_settings(workspace.readable(source), WordList)
+    return read_settings(choose(word_lists(workspace), str(source), "word list"), WordList)
 
 
 @cache
-def _shipped(path: Path) -> WordList:
-    return read_settings(path, WordList)
+def _shipped(name: str) -> WordList:
+    return read_settings(SHIPPED[name], WordList)
 
 
-def word_lists() -> dict[str, Path]:
-    return SHIPPED | {path.stem: path for path in sorted(own("wordlists").glob("*.toml"))}
+def word_lists(workspace: Workspace) -> dict[str, Path]:
+    return SHIPPED | {
+        path.stem: path for path in sorted(workspace.folder("wordlists").glob("*.toml"))
+    }
 
 
-def save_word_list(words: WordList, name: str, overwrite: bool = False) -> str:
+def save_word_list(
+    words: WordList, name: str, workspace: Workspace, overwrite: bool = False
+) -> str:
     """Keep a list under a name, which `--bias` and every page then take."""
     name = safe_name(name.replace(".", "-"), "word list")
-    if name in SHIPPED or (name in word_lists() and not overwrite):
+    if name in SHIPPED or (name in word_lists(workspace) and not overwrite):
         raise HatelensError(f"A word list called '{name}' exists. Choose another name.")
-    with replacing(own("wordlists") / f"{name}.toml") as scratch:
+    target = workspace.folder("wordlists") / f"{name}.toml"
+    workspace.require_room(target)
+    with atomic_write(target) as scratch:
         scratch.write_text(to_toml(words.model_copy(update={"name": name})), "utf-8")
     return name

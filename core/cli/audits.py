@@ -5,17 +5,19 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ..detectors.kinds import DEFAULT_MODEL
 from ..errors import HatelensError
 from .options import (
     HateLabel,
-    Job,
+    JobOption,
     Json,
     LabelColumn,
     Overwrite,
     Positive,
-    Protocol,
+    ProtocolOption,
     Scheduler,
     TextColumn,
+    workspace_of,
 )
 from .output import printable, progress_bar, refuse_same, say, show_json, show_table
 
@@ -28,7 +30,9 @@ By = Annotated[
 
 
 def audit(
-    model: Annotated[list[str] | None, Option(help="A model [space]; repeat to compare.")] = None,
+    model: Annotated[
+        list[str] | None, Option(help=f"A model [{DEFAULT_MODEL}]; repeat to compare.")
+    ] = None,
     dataset: Annotated[str | None, Option(help="A data set's name, or a labelled table.")] = None,
     predictions: Annotated[Path | None, Option(help="Any system's verdicts, in a table.")] = None,
     by: By = None,
@@ -36,7 +40,7 @@ def audit(
         str | None, Option(help="The group to compare with [male, white].")
     ] = None,
     threshold: Annotated[float, Option(help="Flag a post from this p_hate up.")] = 0.5,
-    protocol: Protocol = "default",
+    protocol: ProtocolOption = "default",
     split: Annotated[str | None, Option(help="By default: test, or all of a plain table.")] = None,
     positive: Positive = None,
     text_column: TextColumn = None,
@@ -49,11 +53,11 @@ def audit(
     """Find a detector's error rates by group, and test their differences."""
 
     from .. import load_detector
-    from ..audit.report import audit as run
-    from ..audit.sources import scored, side_by_side, usual_ways, without_posts
-    from ..audit.table import read_predictions
-    from ..datasets.export import check_writable, write_table
-    from ..models.predictions import dataset_for
+    from ..datasets.groups import default_groupings
+    from ..evaluation.predictions import dataset_for, predict, side_by_side, without_posts
+    from ..fairness.audit import audit as run
+    from ..fairness.table import read_predictions
+    from ..tables.writing import check_writable, write_table
 
     if bool(dataset) == bool(predictions) or (predictions and (model or out)):
         raise HatelensError("Give either --dataset (and --model), or --predictions FILE alone.")
@@ -62,7 +66,7 @@ def audit(
     if predictions:
         data = read_predictions(predictions, by, label_column, hate_label or (), positive)
     else:
-        detectors = [load_detector(name) for name in dict.fromkeys(model or ["space"])]
+        detectors = [load_detector(name) for name in dict.fromkeys(model or [DEFAULT_MODEL])]
         card = detectors[0].card
         with progress_bar() as progress:
             source = dataset_for(
@@ -73,16 +77,21 @@ def audit(
                 hate_labels=hate_label or (),
                 progress=progress,
             )
-            ways = [by] if by else usual_ways(source)
-            tables = [scored(each, source, ways, split, progress) for each in detectors]
+            groupings = [by] if by else default_groupings(source.posts)
+            tables = [
+                predict(each, source, split or source.audited, progress, groupings)
+                for each in detectors
+            ]
         table = side_by_side(tables)
         if out:
             write_table(table if posts else without_posts(table), out)
-        data = read_predictions(table).noting(f"Grouped by {ways[0]}.", *tables[0].attrs["notes"])
+        data = read_predictions(table).noting(
+            f"Grouped by {groupings[0]}.", *tables[0].attrs["notes"]
+        )
     result = run(data, reference, threshold, protocol)
     if as_json:
         return show_json(result.summary())
-    several = ["variant"] * (len(result.variants) > 1)
+    several = ["variant"] if len(result.variants) > 1 else []
     rates = [
         f"{outcome}{end}" for outcome in ("fp", "fn") for end in ("r", "r_low", "r_high", "_note")
     ]
@@ -105,7 +114,7 @@ def study(
     out: Annotated[Path | None, Option(help="The folder to write [under HATELENS_HOME].")] = None,
     overwrite: Overwrite = False,
     as_json: Json = False,
-    job: Job = None,
+    job: JobOption = None,
 ) -> None:
     """Train, test and audit a grid of models, such as a paper's experiments."""
     from .. import run_study
@@ -113,10 +122,18 @@ def study(
 
     with progress_bar(job) as progress:
         result = run_study(
-            config, out, progress, scheduler=scheduler, workers=workers, overwrite=overwrite
+            config,
+            out,
+            progress,
+            scheduler=scheduler,
+            workers=workers,
+            overwrite=overwrite,
+            workspace=workspace_of(job),
         )
     show_table(result.table, as_json)
     for what, why in result.skipped.items():
         say(f"Skipped {what}: {why}")
+    for note in result.notes:
+        say(note)
     say(conclusion(result))
     say(f"Wrote {result.folder}")

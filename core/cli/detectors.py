@@ -3,14 +3,25 @@
 from collections import Counter
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from ..detectors.kinds import DEFAULT_MODEL
 from ..errors import HatelensError
 from ..progress import silent
-from .options import Dataset, HateLabel, Json, LabelColumn, Model, Scheduler, Split, TextColumn
-from .output import progress_bar, refuse_same, say, show_json, show_table
+from .options import (
+    DatasetOption,
+    HateLabel,
+    Json,
+    LabelColumn,
+    ModelOption,
+    Scheduler,
+    Split,
+    TextColumn,
+    workspace_of,
+)
+from .output import progress_bar, refuse_same, say, show_json, show_records, show_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,23 +33,34 @@ def classify(
     texts: Annotated[list[str] | None, Argument(help="Posts to classify.")] = None,
     source: Annotated[Path | None, Option("--input", help="A table of posts.")] = None,
     text_column: TextColumn = None,
-    model: Model = "space",
+    model: ModelOption = DEFAULT_MODEL,
     explain: Annotated[bool, Option("--explain", help="Add each word's attributions.")] = False,
     as_json: Json = False,
     out: Out = None,
     scheduler: Scheduler = None,
 ) -> None:
     """Say whether each post is hate."""
-    from .. import classify as run
     from .. import load_detector
-    from ..datasets.export import check_writable
-    from ..models.streaming import classify_file, partial_files, write_stream
 
     if bool(texts) == bool(source):
         raise HatelensError("Give either posts to classify or --input FILE.")
+    if texts and not out:
+        from ..evaluation.verdicts import require_texts, verdict_records
+
+        require_texts(texts)
+        verdicts = verdict_records(load_detector(model), texts, explain)
+        records = [{"text": text, **found} for text, found in zip(texts, verdicts, strict=True)]
+        return (
+            _show_explained(records) if explain and not as_json else show_records(records, as_json)
+        )
+
+    from .. import classify as run
+    from ..evaluation.streaming import classify_file, partial_file, write_stream
+    from ..tables.writing import check_writable
+
     refuse_same(out, source)
     check_writable(out)
-    partial, kept = partial_files(out) if out else (None, None)
+    partial = partial_file(out) if out else None
     refuse_same(partial, source)
     counts: Counter[bool] = Counter()
 
@@ -49,14 +71,19 @@ def classify(
     # Rows that go to the terminal show their own progress.
     with progress_bar() if out else nullcontext(silent) as progress:
         if source:
-            pieces = classify_file(source, model, text_column, explain, scheduler, kept, progress)
+            pieces = classify_file(
+                source, workspace_of(), model, text_column, explain, scheduler, progress
+            )
         else:
             pieces = iter([run(load_detector(model), texts, explain=explain)])
         try:
             if out:
                 write_stream(map(counted, pieces), out)
             for table in map(counted, pieces):
-                _show_verdicts(table, explain, as_json)
+                if explain and not as_json:
+                    _show_explained(table[table["p_hate"].notna()].to_dict("records"))
+                else:
+                    show_table(table, as_json)
         except BaseException:
             if partial and partial.exists():
                 say(f"What is done is in {partial}. The same command goes on from there.")
@@ -67,21 +94,17 @@ def classify(
         say(f"Wrote {counts.total():,} rows to {out}")
 
 
-def _show_verdicts(table: "pd.DataFrame", explain: bool, as_json: bool) -> None:
-    import pandas as pd
-
-    if as_json or not explain:
-        return show_table(table, as_json)
-    for row in table.index[table["p_hate"].notna()]:
-        show_table(table.loc[[row]].drop(columns="words"))
+def _show_explained(records: list[dict[str, Any]]) -> None:
+    for record in records:
+        show_records([{name: value for name, value in record.items() if name != "words"}])
         print()
-        show_table(pd.DataFrame(table.at[row, "words"]))
+        show_records(record["words"])
         print()
 
 
 def evaluate(
-    dataset: Dataset,
-    model: Model = "space",
+    dataset: DatasetOption,
+    model: ModelOption = DEFAULT_MODEL,
     split: Split = "test",
     explanations: Annotated[
         bool, Option("--explanations", help="Also measure plausibility and faithfulness (slow).")
@@ -96,7 +119,7 @@ def evaluate(
 
     from .. import evaluate as run
     from .. import load_detector
-    from ..models.predictions import dataset_for
+    from ..evaluation.predictions import dataset_for
 
     detector, tables = load_detector(model), {}
     with progress_bar() as progress:
@@ -128,8 +151,8 @@ def evaluate(
 
 
 def lexicon(
-    dataset: Dataset,
-    model: Model = "space",
+    dataset: DatasetOption,
+    model: ModelOption = DEFAULT_MODEL,
     split: Annotated[
         str | None, Option(help="By default: test for a named set, all for a file.")
     ] = None,
@@ -141,14 +164,14 @@ def lexicon(
     """Score each word of a corpus: its mean attributions and its bias score."""
     from .. import load_detector
     from ..datasets.dataset import load_corpus
-    from ..datasets.export import check_writable, write_table
     from ..explain.corpus import score_corpus
+    from ..tables.writing import check_writable, write_table
 
     refuse_same(out, dataset)
     check_writable(out)
     with progress_bar() as progress:
         corpus = load_corpus(dataset, split, text_column, progress)
-        table = score_corpus(load_detector(model), corpus, min_count, progress)
+        table = score_corpus(load_detector(model), corpus, workspace_of(), min_count, progress)
     if out:
         write_table(table, out)
         say(f"Wrote {len(table):,} words to {out}")

@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from .options import Json, Protocol
+from .options import Json, ProtocolOption
 from .output import progress_bar, refuse_same, say, show_json, show_table
 
 if TYPE_CHECKING:
     from ..embeddings.embedding import Embedding
 
-Source = Annotated[
+SourceOption = Annotated[
     str, Argument(help="An embedding's name, or a word2vec, GloVe or fastText file.")
 ]
 Bias = Annotated[str, Option(help="gender, race, religion, age, or a word list in TOML.")]
-Method = Annotated[
+MethodOption = Annotated[
     str,
     Option(
         "--debias",
@@ -28,13 +28,13 @@ Frequent = Annotated[int, Option(help="How many of the first words the costlier 
 
 
 def bias(
-    embedding: Source,
+    embedding: SourceOption,
     bias: Bias = "gender",
-    method: Method = "none",
+    method: MethodOption = "none",
     k: Directions = 3,
     strength: Strength = 0.2,
     frequent: Frequent = 50_000,
-    protocol: Protocol = "default",
+    protocol: ProtocolOption = "default",
     drivers: Annotated[str | None, Option(help="List the words that drive this metric.")] = None,
     costs: Annotated[bool, Option("--costs", help="Add word similarity and the probe.")] = False,
     as_json: Json = False,
@@ -68,7 +68,7 @@ def bias(
 
 
 def compare(
-    embedding: Source,
+    embedding: SourceOption,
     bias: Bias = "gender",
     k: Directions = 3,
     frequent: Frequent = 50_000,
@@ -84,14 +84,14 @@ def compare(
 
 
 def debias(
-    embedding: Source,
+    embedding: SourceOption,
     out: Annotated[Path, Option(help="A word2vec file: binary for .bin, else text.")],
     bias: Bias = "gender",
-    method: Method = "hard",
+    method: MethodOption = "hard",
     k: Directions = 3,
     strength: Strength = 0.2,
     frequent: Frequent = 50_000,
-    protocol: Protocol = "default",
+    protocol: ProtocolOption = "default",
 ) -> None:
     """Write a debiased embedding to a file."""
     from .. import debias as apply

@@ -5,7 +5,15 @@ from typing import Annotated
 
 import typer
 
-from .options import Dataset, HateLabel, Json, LabelColumn, Overwrite, TextColumn
+from .options import (
+    DatasetOption,
+    HateLabel,
+    Json,
+    LabelColumn,
+    Overwrite,
+    TextColumn,
+    workspace_of,
+)
 from .output import say, show_table
 
 app = typer.Typer(help="List, export, import, average and delete saved models.")
@@ -22,7 +30,7 @@ def show(as_json: Json = False) -> None:
     """List the shipped and the saved models."""
     import pandas as pd
 
-    from ..models.store import list_models, shipped
+    from ..detectors.store import list_models, shipped_models
 
     rows = [
         {
@@ -31,7 +39,7 @@ def show(as_json: Json = False) -> None:
             "on": card.basis,
             "dataset": card.dataset,
             "positive": card.positive,
-            "shipped": card.name in shipped(),
+            "shipped": card.name in shipped_models(),
         }
         for card in list_models()
     ]
@@ -41,28 +49,28 @@ def show(as_json: Json = False) -> None:
 @app.command()
 def export(name: str, file: Path, overwrite: Overwrite = False) -> None:
     """Copy a model to one file."""
-    from ..models.store import export_model
+    from ..detectors.store import export_model
 
-    export_model(name, file, overwrite)
+    export_model(name, file, workspace_of(), overwrite)
     say(f"Wrote {file}")
 
 
 @app.command("import")
-def bring(
+def import_file(
     file: Path,
     name: Annotated[str | None, typer.Option(help="Save it under another name.")] = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Add an exported model."""
-    from ..models.store import import_model
+    from ..detectors.store import import_model
 
-    say(f"Saved as {import_model(file, name, overwrite)}")
+    say(f"Saved as {import_model(file, workspace_of(), name, overwrite)}")
 
 
 @app.command()
 def average(
     models: list[str],
-    dataset: Dataset,
+    dataset: DatasetOption,
     name: Annotated[str, typer.Option(help="What to save the mean as.")],
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
@@ -70,11 +78,11 @@ def average(
     overwrite: Overwrite = False,
 ) -> None:
     """Average the weights of fine-tuned Space Models that were trained on one data set."""
-    from ..models.averaging import average_models
-    from ..models.predictions import dataset_for
-    from ..models.store import model_file, read_card
+    from ..detectors.store import model_file, read_card
+    from ..evaluation.predictions import dataset_for
+    from ..training.averaging import average_models
 
-    card = read_card(model_file(models[0]))
+    card = read_card(model_file(models[0], workspace_of()))
     data = dataset_for(
         card,
         dataset,
@@ -82,14 +90,14 @@ def average(
         label_column=label_column,
         hate_labels=hate_label or (),
     )
-    average_models(models, data, name, overwrite)
+    average_models(models, data, name, workspace_of(), overwrite)
     say(f"Saved as {name}")
 
 
 @app.command()
 def delete(name: str) -> None:
     """Delete a saved model."""
-    from ..models.store import delete_model
+    from ..detectors.store import delete_model
 
-    delete_model(name)
+    delete_model(name, workspace_of())
     say(f"Deleted {name}")

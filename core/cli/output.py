@@ -5,7 +5,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from types import NoneType
+from typing import TYPE_CHECKING, Any
 
 from ..errors import HatelensError
 from ..progress import Progress
@@ -20,24 +21,38 @@ def show_json(result: object) -> None:
 
 def show_table(table: "pd.DataFrame", as_json: bool = False) -> None:
     if as_json:
-        from ..datasets.export import to_json_lines
+        from ..tables.writing import to_json_lines
 
         sys.stdout.buffer.write(to_json_lines(table))
         sys.stdout.buffer.flush()
-        return
+    else:
+        cells = table.astype(object).where(table.notna(), None).to_numpy().tolist()
+        _print_rows(list(table.columns), cells)
+
+
+def show_records(records: list[dict[str, Any]], as_json: bool = False) -> None:
+    """As `show_table` does, without the wait for pandas."""
+    if as_json:
+        for record in records:
+            show_json(record)
+    elif records:
+        _print_rows(list(records[0]), [list(record.values()) for record in records])
+
+
+def _print_rows(headers: list[str], rows: list[list[object]]) -> None:
     from tabulate import tabulate
 
-    cells = table.astype(object).where(table.notna(), "").map(_cell)
-    align = ["right" if kind.kind in "if" else "left" for kind in table.dtypes]
-    headers = [_cell(name) for name in table.columns]
-    print(
-        tabulate(
-            cells.to_numpy(), headers, disable_numparse=True, colalign=align if len(table) else None
-        )
-    )
+    align = [
+        "right" if all(type(cell) in (int, float, NoneType) for cell in column) else "left"
+        for column in zip(*rows, strict=True)
+    ]
+    cells = [list(map(_cell, row)) for row in rows]
+    print(tabulate(cells, list(map(_cell, headers)), disable_numparse=True, colalign=align or None))
 
 
 def _cell(value: object) -> str:
+    if value is None:
+        return ""
     return f"{value:.4f}" if isinstance(value, float) else printable(value)
 
 
@@ -60,7 +75,7 @@ def refuse_same(out: Path | None, source: str | Path | None) -> None:
 def progress_bar(job: Path | None = None) -> AbstractContextManager[Progress]:
     if job is None:
         return _bar()
-    from ..jobs import reporting
+    from ..workspace.jobs import reporting
 
     return reporting(job)
 

@@ -7,9 +7,10 @@ from typing import Annotated
 
 import typer
 
-from .. import access
 from ..errors import HatelensError, listed
-from ..home import ROOT
+from ..workspace import passes
+from ..workspace.files import ROOT
+from .options import workspace_of
 from .output import progress_bar
 
 VISITORS_UPLOAD_MB = 50
@@ -27,8 +28,8 @@ def app(
     from threading import Timer
 
     settings, limits = {}, []
-    if shared or host not in access.LOOPBACK:
-        settings = {access.VARIABLES[role]: code for role, code in access.codes().items()}
+    if shared or host not in passes.LOOPBACK:
+        settings = {passes.VARIABLES[role]: code for role, code in passes.codes().items()}
         settings["HATELENS_SHARED"], limits = (
             "1",
             ["--server.maxUploadSize", str(VISITORS_UPLOAD_MB)],
@@ -60,8 +61,10 @@ def fetch(
     """Download ahead of time, for a room with no network."""
     from ..datasets import mix
     from ..datasets.catalogue import SOURCES, fetch_dataset
-    from ..embeddings.catalogue import BUILTIN, PUBLISHED, load_embedding
-    from ..models.store import HUB, list_models, load_detector
+    from ..detectors.loading import load_detector
+    from ..detectors.store import HUB, list_models
+    from ..embeddings import BUILTIN
+    from ..embeddings.catalogue import PUBLISHED, load_embedding
 
     models = [card.name for card in list_models()]
     with progress_bar() as progress:
@@ -69,7 +72,7 @@ def fetch(
             name = given.lower()
             if name in SOURCES or name == mix.NAME:
                 for part in mix.NEEDS if name == mix.NAME else [name]:
-                    folder = fetch_dataset(part, progress)
+                    folder = fetch_dataset(part, workspace_of(), progress)
                     print(f"{part}: {SOURCES[part].credit} ({SOURCES[part].licence}), in {folder}")
             elif name == BUILTIN or name in PUBLISHED:
                 if name in PUBLISHED:
@@ -78,10 +81,10 @@ def fetch(
             elif name in models or name.startswith(HUB):
                 print(f"{load_detector(given).card.name}: ready")
             else:
-                from ..models.encoder import Encoder
+                from ..detectors.networks.encoder import Encoder
 
                 try:
-                    print(f"{given}: revision {Encoder(given).revision}")
+                    print(f"{given}: revision {Encoder(given, workspace_of()).revision}")
                 except HatelensError as error:
                     known = listed([BUILTIN, *PUBLISHED, *SOURCES, mix.NAME, *models], 40)
                     raise HatelensError(f"{error} Other things to fetch: {known}.") from error

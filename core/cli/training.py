@@ -6,22 +6,23 @@ from typer import Argument, Option
 
 from ..errors import choose
 from .options import (
-    Dataset,
+    DatasetOption,
     HateLabel,
-    Job,
+    JobOption,
     Json,
     LabelColumn,
     Overwrite,
     Positive,
-    Protocol,
+    ProtocolOption,
     TextColumn,
+    workspace_of,
 )
 from .output import progress_bar, say, show_json, show_table
 
 
 def train(
     kind: Annotated[str, Argument(help="space, gru, ssm, semi-ssm, svm, transfer or zero-shot.")],
-    dataset: Dataset,
+    dataset: DatasetOption,
     name: Annotated[str, Option(help="What to save the model as.")],
     embedding: Annotated[str | None, Option(help="GRU: a name or a file [builtin].")] = None,
     bias: Annotated[str | None, Option(help="gender, race or a word list [gender].")] = None,
@@ -43,23 +44,24 @@ def train(
     epochs: Annotated[int | None, Option(help="Passes over the data [by kind].")] = None,
     seed: int = 0,
     positive: Positive = None,
-    protocol: Protocol = "default",
+    protocol: ProtocolOption = "default",
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
     hate_label: HateLabel = None,
     overwrite: Overwrite = False,
     as_json: Json = False,
-    job: Job = None,
+    job: JobOption = None,
 ) -> None:
     """Train a model and save it."""
     import pandas as pd
 
     from .. import evaluate, load_dataset
     from .. import train as run
-    from ..models.kinds import KINDS
-    from ..models.recipe import load_anchors
+    from ..detectors.anchors import load_anchors
+    from ..detectors.kinds import KINDS
 
     splits = {"default": "publisher", "paper": choose(KINDS, kind, "kind of model").paper}
+    workspace = workspace_of(job)
     with progress_bar(job) as progress:
         data = load_dataset(
             dataset,
@@ -69,6 +71,7 @@ def train(
             label_column=label_column,
             hate_labels=hate_label or (),
             progress=progress,
+            workspace=workspace,
         )
         detector = run(
             kind,
@@ -76,6 +79,7 @@ def train(
             name,
             overwrite=overwrite,
             progress=progress,
+            workspace=workspace,
             seed=seed,
             epochs=epochs,
             embedding=embedding,
@@ -86,7 +90,7 @@ def train(
             frequent=frequent,
             units=units,
             encoder=encoder,
-            anchors=anchors and load_anchors(anchors),
+            anchors=anchors and load_anchors(anchors, workspace),
             frozen=frozen or None,
             start=start,
             inter=inter,
@@ -103,7 +107,7 @@ def train(
 
 
 def anchors(
-    dataset: Dataset,
+    dataset: DatasetOption,
     each: Annotated[int, Option(min=2, max=100, help="Anchors for each class.")] = 11,
     positive: Positive = None,
     text_column: TextColumn = None,
@@ -112,7 +116,7 @@ def anchors(
 ) -> None:
     """Propose anchor words from a data set, as TOML for `train --anchors`."""
     from .. import load_dataset, propose_anchors
-    from ..files import to_toml
+    from ..workspace.text_files import to_toml
 
     with progress_bar() as progress:
         data = load_dataset(

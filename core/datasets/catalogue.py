@@ -7,12 +7,12 @@ from urllib.parse import quote
 
 import pandas as pd
 
-from ..download import Remote, download
 from ..errors import HatelensError, choose
-from ..home import data_home
 from ..progress import Progress, silent
+from ..tables.labels import HATE, OFFENSIVE
+from ..workspace.download import Remote, download
+from ..workspace.folders import Workspace
 from . import layouts
-from .labels import HATE, OFFENSIVE
 
 
 @dataclass(frozen=True)
@@ -90,24 +90,24 @@ SOURCES = {
 LABELLED = [name for name, source in SOURCES.items() if source.read]
 
 
-def files_on_disk(name: str) -> list[Path]:
+def files_on_disk(name: str, workspace: Workspace) -> list[Path]:
     """The set's files, or nothing unless all that it needs are there."""
-    source, folder = SOURCES[name], data_home() / name
+    source, folder = SOURCES[name], workspace.data / name
     if source.files and (found := sorted(folder.glob(source.files))):
         return found
     wanted = [folder / remote.file for remote in source.remotes]
     return wanted if all(path.exists() for path in wanted) else []
 
 
-def fetch_dataset(name: str, progress: Progress = silent) -> Path:
+def fetch_dataset(name: str, workspace: Workspace, progress: Progress = silent) -> Path:
     """The set's folder, downloaded first if it is missing."""
-    source, folder = choose(SOURCES, name, "data set"), data_home() / name.lower()
-    if not files_on_disk(name.lower()):
+    source, folder = choose(SOURCES, name, "data set"), workspace.data / name.lower()
+    if not files_on_disk(name.lower(), workspace):
         if source.ask:
             raise HatelensError(
                 f"{name} needs {source.files}, which cannot be downloaded. {source.ask}, "
                 f"and put it in {folder}."
             )
         for remote in source.remotes:
-            download(remote, folder, progress)
+            download(remote, folder, workspace, progress)
     return folder

@@ -9,10 +9,10 @@ from random import Random
 import pandas as pd
 import regex
 
-from ..files import read_toml
-from ..home import ASSETS
-from .identities import FORMS, Group, article, groups
-from .labels import HATE, NEITHER
+from ..tables.labels import HATE, NEITHER
+from ..text.identities import FORMS, Group, article, groups
+from ..workspace.files import ASSETS
+from ..workspace.text_files import read_toml
 
 _BRACES = regex.compile(r"\{((?:[^{}]|(?R))*)\}")
 _BAR = regex.compile(r"(\{(?:[^{}]|(?1))*\})(*SKIP)(*FAIL)|\|")  # a bar outside any braces

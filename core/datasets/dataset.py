@@ -10,15 +10,17 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..errors import HatelensError, blaming, choose, listed
+from ..errors import HatelensError, as_user_error, choose, listed
 from ..progress import Progress, silent
-from ..text import is_blank
+from ..tables.labels import HATE, LABEL_COLUMNS, OFFENSIVE, binary, grade, plain_cells
+from ..tables.reading import find_column, need_column, read_table, texts_of
+from ..text.words import is_blank
+from ..workspace.folders import Workspace, default_workspace
 from . import mix
 from .catalogue import LABELLED, SOURCES, fetch_dataset, files_on_disk
-from .groups import GROUP_COLUMNS, mtc_e_authors
-from .labels import HATE, LABEL_COLUMNS, OFFENSIVE, binary, grade, plain_cells
+from .groups import GROUP_COLUMNS
 from .splits import PROTOCOLS, SPLITS, assign_splits
-from .tables import find_column, need_column, read_table, texts_of
+from .targets import mtc_e_authors
 
 NAMES = [*LABELLED, mix.NAME]
 
@@ -44,8 +46,17 @@ class Dataset:
 
     @cached_property
     def checksum(self) -> str:
-        rows = self.posts[["text", "label", "split"]].to_csv(index=False, lineterminator="\n")
-        return hashlib.sha256(rows.encode(errors="replace")).hexdigest()
+        return table_checksum(self.posts[["text", "label", "split"]])
+
+    @cached_property
+    def training_checksum(self) -> str:
+        """Of the columns that steer training too, such as rationales."""
+        return table_checksum(self.posts.filter(["text", "label", "split", "grade", *mix.STEERING]))
+
+
+def table_checksum(table: pd.DataFrame) -> str:
+    rows = table.to_csv(index=False, lineterminator="\n")
+    return hashlib.sha256(rows.encode(errors="replace")).hexdigest()
 
 
 def load_dataset(
@@ -57,28 +68,35 @@ def load_dataset(
     label_column: str | None = None,
     hate_labels: Sequence[str] = (),
     progress: Progress = silent,
+    workspace: Workspace | None = None,
 ) -> Dataset:
     """A set by name, or a table with text and labels.
 
     `positive` is `hate` alone, or `offensive` for hate and offensive merged. A set that lacks
     the one asked for gives its own, which `Dataset.positive` records.
     """
+    workspace = workspace or default_workspace()
     choose(PROTOCOLS, protocol, "split protocol")
     positive = positive and choose({HATE: HATE, OFFENSIVE: OFFENSIVE}, positive, "positive class")
-    name, positives, own_splits = str(source).lower(), [HATE], True
+    name, positives, has_splits = str(source).lower(), [HATE], True
     if name == mix.NAME:
-        posts, credit = mix.build(lambda part: _published(part, progress)), mix.CREDIT
+        posts, credit = mix.build(lambda part: _published(part, workspace, progress)), mix.CREDIT
         protocol = "publisher"
     elif name in LABELLED:
-        posts, positives = _published(name, progress), list(SOURCES[name].positives)
+        posts, positives = _published(name, workspace, progress), list(SOURCES[name].positives)
         credit = f"{SOURCES[name].credit} ({SOURCES[name].licence})"
         protocol = "publisher" if name == "hatecheck" else protocol  # never pooled for training
         posts = assign_splits(posts, protocol)
     elif Path(source).suffix:
         name, credit = Path(source).name, Dataset.credit
-        posts = _own(read_table(source, text_column), text_column, label_column, hate_labels)
+        posts = _users_posts(
+            read_table(workspace.readable(source), text_column),
+            text_column,
+            label_column,
+            hate_labels,
+        )
         positives = [g for g in (HATE, OFFENSIVE) if g in set(posts["grade"])] or positives
-        own_splits = "split" in posts
+        has_splits = "split" in posts
         posts = assign_splits(posts, protocol)
     else:
         raise HatelensError(
@@ -86,7 +104,7 @@ def load_dataset(
         )
     positive = positive if positive and positive in positives else positives[0]
     posts = posts.assign(label=binary(posts["grade"], positive)).reset_index(drop=True)
-    return Dataset(name, posts, positive, protocol, credit, "test" if own_splits else "all")
+    return Dataset(name, posts, positive, protocol, credit, "test" if has_splits else "all")
 
 
 @dataclass(frozen=True)
@@ -98,39 +116,45 @@ class Corpus:
     about: str
     credit: str = Dataset.credit
 
+    @cached_property
+    def checksum(self) -> str:
+        return hashlib.sha256("\0".join(self.texts).encode(errors="replace")).hexdigest()
+
 
 def load_corpus(
     source: str | Path,
     split: str | None = None,
     text_column: str | None = None,
     progress: Progress = silent,
+    workspace: Workspace | None = None,
 ) -> Corpus:
     """A named set's test posts or all of a table's, unless `split` says otherwise."""
+    workspace = workspace or default_workspace()
     if Path(source).suffix and split in (None, "all"):
-        texts = texts_of(read_table(source, text_column), text_column)
+        texts = texts_of(read_table(workspace.readable(source), text_column), text_column)
         return Corpus(Path(source).name, texts, f"all {len(texts):,} posts")
-    dataset, split = (
-        load_dataset(source, text_column=text_column, progress=progress),
-        split or "test",
-    )
+    dataset = load_dataset(source, text_column=text_column, progress=progress, workspace=workspace)
+    split = split or "test"
     texts = dataset.split(split)["text"].tolist()
     return Corpus(dataset.name, texts, f"the {len(texts):,} {split} posts", dataset.credit)
 
 
-def is_on_disk(name: str) -> bool:
-    return all(files_on_disk(part) for part in (mix.NEEDS if name == mix.NAME else [name]))
+def is_on_disk(name: str, workspace: Workspace) -> bool:
+    return all(
+        files_on_disk(part, workspace) for part in (mix.NEEDS if name == mix.NAME else [name])
+    )
 
 
-def _published(name: str, progress: Progress) -> pd.DataFrame:
-    folder, read = fetch_dataset(name, progress), SOURCES[name].read
+def _published(name: str, workspace: Workspace, progress: Progress) -> pd.DataFrame:
+    folder, read = fetch_dataset(name, workspace, progress), SOURCES[name].read
     assert read is not None
     damage = (OSError, ValueError, KeyError, zipfile.BadZipFile, tarfile.TarError)
-    with blaming(f"The files in {folder} are missing or not as published", *damage):
+    with as_user_error(f"The files in {folder} are missing or not as published", *damage):
         posts = read(folder)
     return posts[~posts["text"].map(is_blank)].reset_index(drop=True)
 
 
-def _own(
+def _users_posts(
     table: pd.DataFrame, text: str | None, label: str | None, hate_labels: Sequence[str]
 ) -> pd.DataFrame:
     posts = pd.DataFrame({"text": texts_of(table, text)})

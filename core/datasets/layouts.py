@@ -17,8 +17,8 @@ import numpy as np
 import pandas as pd
 
 from ..errors import HatelensError
-from .groups import joined, mtc_e_authors, sbic_target, vidgen_targets
-from .labels import HATE, NEITHER, OFFENSIVE
+from ..tables.labels import HATE, NEITHER, OFFENSIVE
+from .targets import joined, mtc_e_authors, sbic_target, vidgen_targets
 
 VIDGEN_FILE = "Dynamically Generated Hate Dataset v0.2.3.csv"
 FOUNTA_FILE = "hatespeech_text_label_vote_RESTRICTED_100K.csv"

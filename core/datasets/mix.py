@@ -11,13 +11,13 @@ import numpy as np
 import pandas as pd
 import regex
 
-from ..home import ASSETS
-from ..text import text_key
+from ..tables.labels import HATE, NEITHER, OFFENSIVE
+from ..tables.reading import read_table
+from ..text.identities import find_mentions
+from ..text.words import text_key
+from ..workspace.files import ASSETS
 from .contrasts import draw_contrasts
-from .identities import find_mentions
-from .labels import HATE, NEITHER, OFFENSIVE
 from .splits import assign_splits
-from .tables import read_table
 
 NAME = "hate-mix"
 SHARES = {"vidgen": 1.0, "measuring-hate-speech": 0.3, "hatexplain": 0.3}

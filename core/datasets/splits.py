@@ -1,9 +1,11 @@
 """Training, validation and test splits in which no text stands twice."""
 
+from collections.abc import Set
+
 import numpy as np
 import pandas as pd
 
-from ..text import text_key
+from ..text.words import fingerprint, text_key
 
 SPLITS = ("train", "validation", "test")
 # Shares for validation and test. The papers pool a set and draw their own.
@@ -34,3 +36,9 @@ def _draw(keys: pd.Series, grades: pd.Series, share: float) -> list[str]:
         count = max(round(share * len(group)), min(1, len(group) - 1))
         drawn += list(group.index[random.permutation(len(group))[:count]])
     return drawn
+
+
+def held_out(posts: pd.DataFrame, learned: Set[int]) -> pd.DataFrame:
+    """The posts whose fingerprints are not among those that a model has learned from."""
+    fresh = [fingerprint(text) not in learned for text in posts["text"]]
+    return posts[np.array(fresh, bool)]

@@ -1,14 +1,14 @@
 """`builtin`: MiniLM's own token table, which needs neither torch nor a second download."""
 
-from collections.abc import Iterator
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
-from ..download import MINILM, MINILM_REVISION, hub_file
-from .readers import Block
+from ..workspace.hub import MINILM, MINILM_REVISION, hub_file
+from .store import write_store
 
 
 @cache
@@ -19,11 +19,12 @@ def _pieces() -> tuple[Tokenizer, np.ndarray]:
         return tokenizer, file.get_tensor("embeddings.word_embeddings.weight")
 
 
-def whole_words() -> Iterator[Block]:
+def convert(folder: Path) -> None:
+    """Store the tokens that are whole words."""
     tokenizer, table = _pieces()
     vocabulary = sorted(tokenizer.get_vocab().items(), key=lambda entry: entry[1])
     words = {word: row for word, row in vocabulary if word.isascii() and word.isalpha()}
-    yield list(words), table[list(words.values())]
+    write_store(folder, [(list(words), table[list(words.values())])], MINILM_REVISION)
 
 
 def compose(word: str) -> np.ndarray | None:

@@ -1,6 +1,5 @@
 """Embeddings by name or by file, each converted once."""
 
-import hashlib
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,16 +7,17 @@ from pathlib import Path
 
 import regex
 
-from ..download import MINILM_REVISION, Remote, download
 from ..errors import HatelensError, listed
-from ..home import checksum, existing, home, lock, own, replacing, trim
 from ..progress import Progress, silent
-from . import builtin
+from ..workspace.cache import remembered_checksum
+from ..workspace.download import Remote, download
+from ..workspace.files import checksum
+from ..workspace.folders import Workspace, default_workspace
+from . import BUILTIN, builtin
 from .embedding import Embedding
 from .readers import read_vectors
 from .store import Store, write_store
 
-BUILTIN = "builtin"
 RELEASES = "https://github.com/RaRe-Technologies/gensim-data/releases/download"
 
 
@@ -45,44 +45,48 @@ PUBLISHED = {
 # fmt: on
 
 
-def converted() -> list[str]:
+def converted(workspace: Workspace) -> list[str]:
     """The embeddings that open with no download, `builtin` first."""
-    files = [*home("embeddings").glob("*/words.arrow"), *own("embeddings").glob("*/words.arrow")]
-    names = {file.parent.name for file in files if file.parent == _folder(file.parent.name)}
+    tops = {workspace.shared_folder("embeddings"), workspace.folder("embeddings")}
+    folders = [file.parent for top in tops for file in top.glob("*/words.arrow")]
+    names = {folder.name for folder in folders if folder == _folder(folder.name, workspace)}
     return [BUILTIN, *sorted(names - {BUILTIN})]
 
 
-def _folder(name: str) -> Path:
+def _folder(name: str, workspace: Workspace) -> Path:
     """Published embeddings are everyone's, and an upload is its owner's."""
-    return (home if name == BUILTIN or name in PUBLISHED else own)("embeddings") / name
+    if name == BUILTIN or name in PUBLISHED:
+        return workspace.shared_folder("embeddings") / name
+    return workspace.folder("embeddings") / name
 
 
-def load_embedding(source: str | Path, progress: Progress = silent) -> Embedding:
+def load_embedding(
+    source: str | Path, progress: Progress = silent, *, workspace: Workspace | None = None
+) -> Embedding:
     """An embedding by name (downloaded if need be), or a word2vec, GloVe or fastText file."""
-    name = str(source).lower()
+    workspace, name = workspace or default_workspace(), str(source).lower()
     if name == BUILTIN:
-        store = _open(name, lambda to: write_store(to, builtin.whole_words(), MINILM_REVISION))
-        return Embedding(name, store, builtin.compose)
+        return Embedding(name, _open(name, builtin.convert, workspace), builtin.compose)
     if name in PUBLISHED:
-        return Embedding(name, _open(name, lambda to: _fetch(name, to, progress)))
-    if name in converted():
-        return Embedding(name, _open(name, _lost))
+        return Embedding(name, _open(name, lambda to: _fetch(to, workspace, progress), workspace))
+    if name in converted(workspace):
+        return Embedding(name, _open(name, _report_damage, workspace))
     if not (Path(source).suffix or Path(source).is_file()):
-        names = dict.fromkeys([*converted(), *PUBLISHED])
+        names = dict.fromkeys([*converted(workspace), *PUBLISHED])
         raise HatelensError(
             f"There is no embedding '{source}'. Give a file, or one of: {listed(names)}."
         )
-    file = existing(source)
-    digest = _remembered_checksum(file)
+    file = workspace.readable(source)
+    digest = remembered_checksum(file, workspace.cache)
     name = f"{regex.sub(r'[^a-z0-9]+', '-', file.stem.lower())[:40].strip('-')}-{digest[:8]}"
-    return Embedding(
-        name, _open(name, lambda to: write_store(to, read_vectors(file, progress), digest))
-    )
+    workspace.require_room(_folder(name, workspace))
+    store = _open(name, lambda to: write_store(to, read_vectors(file, progress), digest), workspace)
+    return Embedding(name, store)
 
 
-def _open(name: str, convert: Callable[[Path], None]) -> Store:
-    folder = _folder(name)
-    with lock(name):
+def _open(name: str, convert: Callable[[Path], None], workspace: Workspace) -> Store:
+    folder = _folder(name, workspace)
+    with workspace.lock(name):
         try:
             return Store(folder)
         except (OSError, ValueError, EOFError):  # not there yet, or damaged
@@ -91,26 +95,15 @@ def _open(name: str, convert: Callable[[Path], None]) -> Store:
             return Store(folder)
 
 
-def _fetch(name: str, folder: Path, progress: Progress) -> None:
+def _fetch(folder: Path, workspace: Workspace, progress: Progress) -> None:
+    name = folder.name
     remote = Remote(f"{name}.gz", f"{RELEASES}/{name}/{name}.gz", f"md5:{PUBLISHED[name].md5}")
-    file = download(remote, home("downloads"), progress)
+    file = download(remote, workspace.shared_folder("downloads"), workspace, progress)
     try:
         write_store(folder, read_vectors(file, progress), checksum(file))
     finally:  # if it was damaged, the next try gets it afresh
         file.unlink()
 
 
-def _lost(folder: Path) -> None:
+def _report_damage(folder: Path) -> None:
     raise HatelensError(f"The converted copy of {folder.name} was damaged. Open its file again.")
-
-
-def _remembered_checksum(file: Path) -> str:
-    """Hashing gigabytes takes seconds, so it is done again only when the file has changed."""
-    status = file.stat()
-    identity = f"{file.resolve()} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-    note = home("cache", "checksums") / hashlib.sha256(identity.encode()).hexdigest()
-    if not note.exists() or note.stat().st_size != 64:
-        trim(note.parent, 1 << 16)
-        with replacing(note) as scratch:
-            scratch.write_text(checksum(file))
-    return note.read_text()

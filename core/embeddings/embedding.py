@@ -10,13 +10,13 @@ import numpy as np
 import pyarrow as pa
 import regex
 
-from ..home import replacing
 from ..progress import Progress, silent
+from ..workspace.files import atomic_write
+from . import FREQUENT
 from .readers import Block
 from .store import Store, unit
 from .transform import Transform
 
-FREQUENT = 50_000  # files list their words by frequency, and costly work reads this many
 _SPACE = regex.compile("[ \n]")
 
 
@@ -85,7 +85,7 @@ class Embedding:
         path, done = Path(path).expanduser(), 0
         name, numbers = path.name.lower(), " ".join(["%.7g"] * self.dimensions)
         with (
-            replacing(path) as scratch,
+            atomic_write(path) as scratch,
             gzip.open(scratch, "wb", 1) if name.endswith(".gz") else scratch.open("wb") as file,
         ):
             file.write(f"{len(self)} {self.dimensions}\n".encode())

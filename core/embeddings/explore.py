@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ..errors import HatelensError, listed
-from .embedding import FREQUENT, Embedding
+from . import FREQUENT
+from .embedding import Embedding
 from .store import unit
 
 _frequent = lru_cache(4)(Embedding.frequent)

@@ -11,9 +11,9 @@ from typing import IO
 
 import numpy as np
 
-from ..errors import HatelensError, blaming
-from ..files import most_unpacked
+from ..errors import HatelensError, as_user_error
 from ..progress import Progress, silent
+from ..workspace.text_files import most_unpacked
 
 Block = tuple[list[str], np.ndarray]
 
@@ -27,7 +27,7 @@ FASTTEXT = (793712314).to_bytes(4, "little")  # the first bytes of a fastText mo
 def read_vectors(path: Path, progress: Progress = silent) -> Iterator[Block]:
     """Words and their float32 rows, in the file's order. The format is told from the content."""
     failure = f"Cannot read {path.name} as word2vec, GloVe or fastText vectors"
-    with blaming(failure, OSError, EOFError, ValueError, zlib.error), path.open("rb") as raw:
+    with as_user_error(failure, OSError, EOFError, ValueError, zlib.error), path.open("rb") as raw:
         file: IO[bytes] = gzip.open(raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw  # type: ignore[assignment]  # noqa: SIM115
         promised, blocks = _open(file, most := most_unpacked(path))
         count = 0
@@ -81,7 +81,7 @@ def _fasttext(file: IO[bytes], most: int) -> Iterator[Block]:
     with tempfile.TemporaryDirectory() as folder:
         with (copy := Path(folder, "model.bin")).open("wb") as plain:
             plain.writelines(islice(iter(lambda: file.read(1 << 20), b""), most >> 20))
-        with blaming("This fastText model is cut short, quantised or damaged", Exception):
+        with as_user_error("This fastText model is cut short, quantised or damaged", Exception):
             vectors = load_facebook_vectors(str(copy))
     for start in range(0, len(vectors.index_to_key), ROWS):
         yield vectors.index_to_key[start : start + ROWS], vectors.vectors[start : start + ROWS]

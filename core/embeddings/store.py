@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from ..errors import HatelensError
-from ..home import replacing
+from ..workspace.files import atomic_write
 from .readers import Block
 
 
@@ -26,7 +26,7 @@ def write_store(folder: Path, blocks: Iterable[Block], checksum: str) -> None:
     """Of a repeated word, the first row is kept. A zero row has no direction, and is left out."""
     words: dict[str, None] = {}
     moment, total = np.zeros(()), 0
-    with replacing(folder) as scratch:
+    with atomic_write(folder) as scratch:
         scratch.mkdir()
         with (scratch / "vectors.f32").open("wb") as file:
             for names, rows in blocks:

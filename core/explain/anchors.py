@@ -5,10 +5,10 @@ import pandas as pd
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from ..datasets.dataset import Dataset
-from ..datasets.identities import find_mentions
+from ..detectors.anchors import Anchors
 from ..errors import HatelensError
-from ..models.recipe import Anchors
-from .lexicon import keys
+from ..text.identities import find_mentions
+from .lexicon import word_keys
 
 
 def propose_anchors(dataset: Dataset, each: int = 11) -> Anchors:
@@ -19,7 +19,7 @@ def propose_anchors(dataset: Dataset, each: int = 11) -> Anchors:
     posts = dataset.split("train")
     uses = (
         posts[["label"]]
-        .assign(word=[list(set(keys(text))) for text in posts["text"]])
+        .assign(word=[list(set(word_keys(text))) for text in posts["text"]])
         .explode("word")
     )
     counts = (

@@ -5,17 +5,25 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ..embeddings.catalogue import BUILTIN, load_embedding
+from ..detectors.anchors import Anchors, load_anchors
+from ..detectors.protocol import Detector
+from ..embeddings import BUILTIN
+from ..embeddings.catalogue import load_embedding
 from ..errors import HatelensError
-from ..models.detector import Detector
-from ..models.recipe import Anchors, load_anchors
 from ..progress import Progress, silent
-from ..text import CHUNK, split_words
+from ..text.words import CHUNK, split_words
+from ..workspace.folders import Workspace
 
 COLUMNS = ["word", "count", "hate", "non_hate", "bias_score", "leans", "anchor", "similarity"]
 
 
-def lexicon(detector: Detector, texts: Sequence[str], progress: Progress = silent) -> pd.DataFrame:
+def lexicon(
+    detector: Detector,
+    texts: Sequence[str],
+    progress: Progress = silent,
+    *,
+    workspace: Workspace | None = None,
+) -> pd.DataFrame:
     """A row a word, the most hateful first.
 
     `hate` and `non_hate` are its mean attributions, and `bias_score` the second less the first.
@@ -26,7 +34,7 @@ def lexicon(detector: Detector, texts: Sequence[str], progress: Progress = silen
     for start in range(0, len(texts), CHUNK):
         progress("Scoring words", start, len(texts))
         explanations = detector.explain(texts[start : start + CHUNK])
-        words = [word for e in explanations for word in keys(e.text)]
+        words = [word for e in explanations for word in word_keys(e.text)]
         values = np.vstack(
             [
                 e.scores[:, :2] if e.cosines is None else np.hstack([e.scores[:, :2], e.cosines])
@@ -42,11 +50,15 @@ def lexicon(detector: Detector, texts: Sequence[str], progress: Progress = silen
     counts = sums.pop("count")
     means = sums.to_numpy() / counts.to_numpy()[:, None]
     anchors = detector.card.recipe.anchors or load_anchors("hatelens")
-    cosines = means[:, 2:] if means.shape[1] > 2 else _static_cosines(list(sums.index), anchors)
+    cosines = (
+        means[:, 2:]
+        if means.shape[1] > 2
+        else _static_cosines(list(sums.index), anchors, workspace)
+    )
 
     bias = means[:, 1] - means[:, 0]
-    own_class = (np.arange(len(anchors.words)) < len(anchors.hate)) == (bias <= 0)[:, None]
-    cosines = np.where(own_class, cosines, -np.inf)
+    same_class = (np.arange(len(anchors.words)) < len(anchors.hate)) == (bias <= 0)[:, None]
+    cosines = np.where(same_class, cosines, -np.inf)
     columns = [
         sums.index,
         counts.to_numpy(),
@@ -61,13 +73,13 @@ def lexicon(detector: Detector, texts: Sequence[str], progress: Progress = silen
     return table.sort_values("bias_score", ignore_index=True)
 
 
-def keys(text: str) -> list[str]:
+def word_keys(text: str) -> list[str]:
     """Each word as the lexicon files it; empty for marks and numbers. Handles become "user"."""
     return [form.lower() if any(map(str.isalpha, form)) else "" for form in split_words(text).forms]
 
 
-def _static_cosines(words: list[str], anchors: Anchors) -> np.ndarray:
-    embedding = load_embedding(BUILTIN)
+def _static_cosines(words: list[str], anchors: Anchors, workspace: Workspace | None) -> np.ndarray:
+    embedding = load_embedding(BUILTIN, workspace=workspace)
     found, rows = embedding.lookup(words)
     cosines = pd.DataFrame(rows @ embedding.lookup(anchors.words)[1].T, found)
     return cosines.reindex(words, fill_value=0).to_numpy()

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from ..datasets.identities import find_mentions, groups, swap
-from ..models.detector import Detector
+from ..detectors.protocol import Detector
+from ..text.identities import find_mentions, groups, swap
 
 
 def named_groups(text: str) -> list[str]:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ..audit.finding import ALPHA
+from ..fairness.finding import ALPHA
 from .theme import GREY, GROUPS, PATTERNS, SYMBOLS, figure, labels, ticks
 
 MOST_ROWS = 24
@@ -62,22 +62,22 @@ def forest(terms: pd.DataFrame, series: str = "variant") -> go.Figure:
     names = list(terms["group"].unique())[:MOST_ROWS]
     parts = list(terms[terms["group"].isin(names)].groupby(series, sort=False))
     traces = []
-    for number, (name, part) in enumerate(parts):
+    for number, (name, rows) in enumerate(parts):
         colour, symbol = GROUPS[number % len(GROUPS)], SYMBOLS[number % len(SYMBOLS)]
         traces.append(
             go.Scatter(
-                x=part["coef"].to_numpy(),
-                y=part["group"].map(names.index).to_numpy()
+                x=rows["coef"].to_numpy(),
+                y=rows["group"].map(names.index).to_numpy()
                 + 0.7 * ((number + 0.5) / len(parts) - 0.5),
                 mode="markers",
                 name=labels([name], 90)[0],
                 marker={
                     "color": colour,
                     "size": 11,
-                    "symbol": np.where(part["p_adjusted"] < ALPHA, symbol, f"{symbol}-open"),
+                    "symbol": np.where(rows["p_adjusted"] < ALPHA, symbol, f"{symbol}-open"),
                 },
-                error_x=_interval(part["coef"], part["low"], part["high"], colour),
-                customdata=part["p_adjusted"].to_numpy(),
+                error_x=_interval(rows["coef"], rows["low"], rows["high"], colour),
+                customdata=rows["p_adjusted"].to_numpy(),
                 hovertemplate="%{x:+.2f}, adjusted p = %{customdata:.2g}",
             )
         )
@@ -95,17 +95,21 @@ def fairness_against_errors(table: pd.DataFrame, metric: str, label: str) -> go.
     """A mark for each embedding and method: its bias, and its detector's macro-F1."""
     traces = [
         go.Scatter(
-            x=part[metric].to_numpy(),
-            y=part["macro_f1"].to_numpy(),
+            x=rows[metric].to_numpy(),
+            y=rows["macro_f1"].to_numpy(),
             mode="markers+text",
             name=labels([name], 32)[0],
-            text=labels(part["method"]),
+            text=labels(rows["method"]),
             textposition="top center",
             marker={"color": colour, "symbol": symbol, "size": 11},
-            error_y={"array": part["spread"].fillna(0).to_numpy(), "color": colour, "thickness": 1},
+            error_y={
+                "array": rows["deviation"].fillna(0).to_numpy(),
+                "color": colour,
+                "thickness": 1,
+            },
             cliponaxis=False,
         )
-        for (name, part), colour, symbol in zip(
+        for (name, rows), colour, symbol in zip(
             table.groupby("embedding"), cycle(GROUPS), cycle(SYMBOLS), strict=False
         )
     ]

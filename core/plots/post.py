@@ -1,7 +1,5 @@
 """Charts of one post's explanation."""
 
-import html
-
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -10,23 +8,6 @@ from .theme import CLASSES, GREY, HATE, NON_HATE, faded, figure, labels, ticks
 
 MOST_WORDS = 32
 _SLANT = {"tickangle": -45}
-
-
-def shaded(text: str, words: pd.DataFrame) -> str:
-    """The text as HTML, each word shaded and underlined by its contribution."""
-    top, parts, at = max(1.0, words["contribution"].abs().max()), [], 0
-    for start, end, push in zip(words["start"], words["end"], words["contribution"], strict=True):
-        side, strength = "hate" if push > 0 else "non-hate", abs(push) / top
-        word = html.escape(text[start:end])
-        if strength > 0.03:
-            shade = faded(CLASSES[side], 0.6 * strength**0.7)
-            look = f'class="to-{side}" style="background:{shade}" title="{push:+.2f}"'
-            word = f"<span {look}>{word}</span>"
-        parts += [html.escape(text[at:start]), word]
-        at = end
-    return (
-        f'<div class="post" dir="auto" tabindex="0">{"".join(parts)}{html.escape(text[at:])}</div>'
-    )
 
 
 def _weightiest(words: pd.DataFrame) -> pd.DataFrame:

@@ -17,8 +17,8 @@ def losses(history: pd.DataFrame) -> go.Figure:
     steps = steps.assign(epoch=steps["done"] + (steps["done"].diff() < 0).cumsum() * steps["total"])
     traces = [
         go.Scatter(
-            x=part["epoch"],
-            y=part[column],
+            x=rows["epoch"],
+            y=rows[column],
             name=name,
             mode=mode,
             line={"color": colour},
@@ -28,7 +28,7 @@ def losses(history: pd.DataFrame) -> go.Figure:
             ("loss", "training", "lines", ACCENT),
             ("validation_loss", "validation", "lines+markers", GROUPS[1]),
         ]
-        for part in [steps.dropna(subset=column)]
+        for rows in [steps.dropna(subset=column)]
     ]
     return figure(
         traces, 260, xaxis={"title": "Epoch"}, yaxis={"title": "Loss", "rangemode": "tozero"}

@@ -8,14 +8,15 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
 
+from ..bias.defaults import PROTOCOLS
 from ..bias.methods import METHODS
-from ..bias.task import PROTOCOLS
+from ..detectors.card import Recipe
+from ..detectors.kinds import KINDS
 from ..errors import HatelensError, choose, listed
-from ..files import read_settings
-from ..home import ASSETS
-from ..models.kinds import KINDS
-from ..models.recipe import Recipe
-from ..models.training import make_recipe
+from ..training.recipes import make_recipe
+from ..workspace.files import ASSETS
+from ..workspace.folders import Workspace
+from ..workspace.text_files import read_settings
 
 SHIPPED = {path.stem: path for path in sorted((ASSETS / "studies").glob("*.toml"))}
 MAX_CELLS = 5000
@@ -30,7 +31,7 @@ Names = Annotated[list[str], BeforeValidator(_list), Field(min_length=1, max_len
 
 
 @dataclass(frozen=True)
-class Model:
+class GridModel:
     """One model of the grid. `variant` is `none`, or the bias and the method that removes it."""
 
     label: str
@@ -79,7 +80,7 @@ class Config(BaseModel):
     def split_protocol(self) -> str:
         return (self.splits or ("sun" if self.wald else "publisher")).lower()
 
-    def grid(self) -> list[Model]:
+    def grid(self) -> list[GridModel]:
         """Debiased variants always come with the original, which they are compared with."""
         methods = [choose({m: m for m in METHODS}, m, "debiasing method") for m in self.methods]
         variants: list[dict[str, str]] = [{}] + [
@@ -90,14 +91,14 @@ class Config(BaseModel):
         axes = (self.models, self.encoders, self.embeddings, variants, self.seeds)
         if (size := len(self.datasets) * prod(map(len, axes))) > MAX_CELLS:
             raise HatelensError(f"The study has {size:,} cells, and the limit is {MAX_CELLS:,}.")
-        found: dict[tuple[str, str], Model] = {}
+        found: dict[tuple[str, str], GridModel] = {}
         for label, encoder, embedding, variant, seed in product(*axes):
-            own = {"kind": label} | {key.lower(): v for key, v in self.models[label].items()}
-            takes = choose(KINDS, str(own["kind"]), "kind of model").options
+            given = {"kind": label} | {key.lower(): v for key, v in self.models[label].items()}
+            takes = choose(KINDS, str(given["kind"]), "kind of model").options
             offered = {"encoder": encoder, "embedding": embedding, **variant}
             settings = {key: value for key, value in offered.items() if value and key in takes}
-            settings |= {"seed": seed} | own
-            if own["kind"] == "space" and not own.get("frozen"):  # which cannot be debiased
+            settings |= {"seed": seed} | given
+            if given["kind"] == "space" and not given.get("frozen"):  # which cannot be debiased
                 settings = {key: value for key, value in settings.items() if key not in variant}
             for rule in self.exceptions:
                 if rule.get("where", {}).items() <= settings.items():
@@ -108,13 +109,15 @@ class Config(BaseModel):
                 if recipe.debias != "none"
                 else "none"
             )
-            found.setdefault((label, recipe.model_dump_json()), Model(label, name, recipe))
+            found.setdefault((label, recipe.model_dump_json()), GridModel(label, name, recipe))
         return list(found.values())
 
 
-def load_config(source: str | Path) -> Config:
+def load_config(source: str | Path, workspace: Workspace) -> Config:
     """A shipped study by name, or a TOML file. Files that it names are looked for beside it."""
-    path = Path(source) if Path(source).suffix else choose(SHIPPED, str(source), "study")
+    path = (
+        workspace.readable(source) if Path(source).suffix else choose(SHIPPED, str(source), "study")
+    )
     config = read_settings(path, Config)
 
     def placed(name: str) -> str:
@@ -125,3 +128,9 @@ def load_config(source: str | Path) -> Config:
 
     lists = {key: getattr(config, key) for key in ("datasets", "embeddings", "biases")}
     return config.model_copy(update={key: list(map(placed, names)) for key, names in lists.items()})
+
+
+def require_cells(config: Config, workspace: Workspace) -> None:
+    size, most = len(config.grid()) * len(config.datasets), workspace.quotas.study_cells
+    if size > most:
+        raise HatelensError(f"This would train {size:,} models, and you may train {most:,}.")

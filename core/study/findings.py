@@ -3,8 +3,8 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from ..audit.finding import ALPHA
-from ..audit.regression import adjusted
+from ..fairness.finding import ALPHA
+from ..fairness.regression import adjusted
 from ..plots.audit import forest
 from .saved import Study
 from .tables import SERIES
@@ -54,17 +54,17 @@ def forests(name: str, table: pd.DataFrame) -> dict[str, go.Figure]:
             "reference",
         ]
         return {
-            f"{', '.join(names)}: change in {ERRORS[outcome]}, against {reference}": forest(part)
-            for (*names, outcome, reference), part in changes.groupby(keys, sort=False)
+            f"{', '.join(names)}: change in {ERRORS[outcome]}, against {reference}": forest(rows)
+            for (*names, outcome, reference), rows in changes.groupby(keys, sort=False)
         }
     return {}
 
 
 def bias_and_quality(study: Study, dataset: str, bias: str) -> pd.DataFrame:
-    """Table 1's rows for a bias, with their detectors' mean macro-F1 and its spread over seeds."""
+    """Table 1's rows for a bias, with the mean and deviation of macro-F1 over seeds."""
     keys = ["model", "embedding", "variant"]
     cells = study.table[study.table["dataset"] == dataset].groupby(keys)["macro_f1"]
     measured = study.tables["table-1"]
     return measured[measured["bias"] == bias].merge(
-        cells.agg(macro_f1="mean", spread="std").reset_index()
+        cells.agg(macro_f1="mean", deviation="std").reset_index()
     )

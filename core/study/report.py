@@ -6,8 +6,8 @@ from jinja2 import Environment, FileSystemLoader
 from plotly.offline import get_plotlyjs
 from tabulate import tabulate
 
-from ..home import ASSETS
-from ..mask import mask
+from ..text.mask import mask
+from ..workspace.files import ASSETS
 from .findings import conclusion, forests
 from .saved import Study
 from .tables import CELL, TABLES
@@ -55,13 +55,15 @@ def markdown_report(study: Study) -> str:
         for _, row in means.iterrows()
     ]
     about = f"Per cent on the test split; seeds: {', '.join(map(str, table['seed'].unique()))}."
-    about += " The paper's figures are in brackets." * any(table.columns.str.startswith("paper_"))
+    if any(table.columns.str.startswith("paper_")):
+        about += " The paper's figures are in brackets."
     headers = [*map(str.title, keys), *MEASURES.values()]
     parts = [
         f"# {_inert(study.record['title'])}",
         about,
         tabulate(rows, headers, "github", disable_numparse=True),
     ]
+    parts += map(_inert, study.notes)
     return "\n\n".join([*parts, *(f"Not run: {_inert(what)}." for what in study.skipped)]) + "\n"
 
 

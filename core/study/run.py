@@ -11,13 +11,15 @@ from pathlib import Path
 import pandas as pd
 
 from .. import __version__
-from ..audit.sources import frame, usual_ways, without_posts
 from ..datasets.dataset import Dataset, load_dataset
+from ..datasets.groups import default_groupings
 from ..errors import HatelensError
-from ..home import data_home, home, own
+from ..evaluation.predictions import held_out_posts, predictions_frame, with_scores, without_posts
 from ..progress import Progress, silent
-from .cells import Cell, content_of, run_cells
-from .config import Config, Model, load_config
+from ..training.recipes import recipe_content, start_card
+from ..workspace.folders import Workspace, default_workspace
+from .cells import Cell, run_cells
+from .config import Config, GridModel, load_config, require_cells
 from .report import html_report, markdown_report
 from .saved import RECORD, Study, read_record, save_study
 from .tables import describe, tabulate_study
@@ -33,18 +35,20 @@ def run_study(
     scheduler: str | None = None,
     workers: int | None = None,
     overwrite: bool = False,
+    workspace: Workspace | None = None,
 ) -> Study:
     """Train, test and audit every cell. One that fails is reported, and spoils no other."""
-    config = load_config(source)
+    workspace = workspace or default_workspace()
+    config = load_config(source, workspace)
+    require_cells(config, workspace)
     skipped: dict[str, str] = {}
-    contents = _contents(config, skipped, progress)
-    datasets, frames = _data(
-        config, any(m.variant != "none" for m, _ in contents), skipped, progress
-    )
+    contents = _contents(config, workspace, skipped, progress)
+    datasets, frames = _data(config, [model for model, _ in contents], workspace, skipped, progress)
     settings = _portable(config)
     checksums = {name: dataset.checksum for name, dataset in datasets.items()}
     inputs = [settings, checksums, [c for _, c in contents], [f.to_csv() for f in frames.values()]]
-    folder = folder or own("studies") / _folder_name(source, inputs)
+    folder = folder or workspace.folder("studies") / _folder_name(source, inputs)
+    workspace.require_room(folder)
     if (
         (folder / RECORD).exists()
         and not overwrite
@@ -56,13 +60,17 @@ def run_study(
     cells = [Cell(model.recipe, datasets[name], content) for name, model, content in plan]
     parts, finished = [], []
     for (name, model, _), result in zip(
-        plan, run_cells(cells, scheduler, workers, progress), strict=True
+        plan, run_cells(cells, workspace, scheduler, workers, progress), strict=True
     ):
         if isinstance(result, str):
             skipped[f"{_name(model)} on {name}"] = result
         else:
-            parts.append(frames[name].assign(p_hate=result, dataset=name, **describe(model)))
-            finished += [model] * (model not in finished)
+            table = with_scores(
+                frames[name], result[frames[name].index], model.variant, model.recipe.seed
+            )
+            parts.append(table.assign(dataset=name, **describe(model)))
+            if model not in finished:
+                finished.append(model)
     if not parts:
         raise HatelensError(f"No cell could run. {next(iter(skipped.values()))}")
 
@@ -79,12 +87,15 @@ def run_study(
         "data_sizes": {
             name: d.posts["split"].value_counts().to_dict() for name, d in datasets.items()
         },
+        "learned_test_posts": {
+            name: len(d.split("test")) - len(frames[name]) for name, d in datasets.items()
+        },
         "credits": {name: dataset.credit for name, dataset in datasets.items()},
         "versions": {"hatelens": __version__, "python": platform.python_version()}
         | {name: version(name) for name in LIBRARIES},
-        "skipped": {what: _pathless(why) for what, why in skipped.items()},
+        "skipped": {what: _pathless(why, workspace) for what, why in skipped.items()},
     }
-    study = Study(tabulate_study(config, finished, predictions), record, folder)
+    study = Study(tabulate_study(config, finished, predictions, workspace), record, folder)
     reports = {"report.md": markdown_report(study), "report.html": html_report(study)}
     save_study(study, predictions, reports)
     return study
@@ -99,8 +110,8 @@ def _noting(skipped: dict[str, str], what: str) -> Iterator[None]:
 
 
 def _contents(
-    config: Config, skipped: dict[str, str], progress: Progress
-) -> list[tuple[Model, str]]:
+    config: Config, workspace: Workspace, skipped: dict[str, str], progress: Progress
+) -> list[tuple[GridModel, str]]:
     """The models whose embedding or encoder can be had. One that cannot is asked for only once."""
     found = []
     for model in config.grid():
@@ -109,14 +120,24 @@ def _contents(
         what = basis if model.variant == "none" else f"{basis}, {model.variant}"
         if not {basis, what} & set(skipped):
             with _noting(skipped, what):
-                found.append((model, content_of(model.recipe, config.split_protocol, progress)))
+                found.append((model, recipe_content(model.recipe, workspace, progress)))
     return found
 
 
 def _data(
-    config: Config, compared: bool, skipped: dict[str, str], progress: Progress
+    config: Config,
+    models: list[GridModel],
+    workspace: Workspace,
+    skipped: dict[str, str],
+    progress: Progress,
 ) -> tuple[dict[str, Dataset], dict[str, pd.DataFrame]]:
-    """The data sets that can be had, and their test posts with the groupings that can."""
+    """The data sets that can be had, and their test posts with the groupings that can.
+
+    Every model is tested on the same posts: those that no model's starting point has learned.
+    """
+    compared = any(model.variant != "none" for model in models)
+    recipes = {model.recipe.start: model.recipe for model in models}.values()
+    starts = [card for recipe in recipes if (card := start_card(recipe, workspace))]
     datasets, frames = {}, {}
     for source in config.datasets:
         with _noting(skipped, Path(source).name):
@@ -128,17 +149,20 @@ def _data(
                 label_column=config.label_column,
                 hate_labels=config.hate_labels,
                 progress=progress,
+                workspace=workspace,
             )
-            test = dataset.split("test")
-            datasets[dataset.name], frames[dataset.name] = dataset, frame(test, [])
+            test = held_out_posts(dataset, "test", starts)
+            datasets[dataset.name], frames[dataset.name] = (
+                dataset,
+                predictions_frame(test, [], workspace),
+            )
             with _noting(skipped, f"The audit of {dataset.name}"):
-                frames[dataset.name] = frame(
-                    test, config.by or (usual_ways(dataset) if compared else [])
-                )
+                groupings = config.by or (default_groupings(dataset.posts) if compared else [])
+                frames[dataset.name] = predictions_frame(test, groupings, workspace)
     return datasets, frames
 
 
-def _name(model: Model) -> str:
+def _name(model: GridModel) -> str:
     *names, seed = describe(model).values()
     return f"{' '.join(str(name) for name in names if name)}, seed {seed},"
 
@@ -150,8 +174,10 @@ def _portable(config: Config) -> dict:
     return settings | {key: [Path(name).name for name in settings[key]] for key in files}
 
 
-def _pathless(message: str) -> str:
-    return message.replace(str(data_home()), "HATELENS_DATA").replace(str(home()), "HATELENS_HOME")
+def _pathless(message: str, workspace: Workspace) -> str:
+    return message.replace(str(workspace.data), "HATELENS_DATA").replace(
+        str(workspace.home), "HATELENS_HOME"
+    )
 
 
 def _folder_name(source: str | Path, inputs: list) -> str:

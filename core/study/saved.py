@@ -8,13 +8,14 @@ from typing import Any
 
 import pandas as pd
 
-from ..datasets.export import to_csv, to_latex, write_table
-from ..errors import HatelensError, blaming
-from ..home import ASSETS, own, replacing
+from ..errors import HatelensError, as_user_error
+from ..evaluation.results import SHIPPED_RESULTS
+from ..tables.writing import to_csv, to_latex, write_table
+from ..workspace.files import atomic_write
+from ..workspace.folders import Workspace
 
 FORMAT = 2
 RECORD = "study.json"
-SHIPPED_RESULTS = ASSETS / "results"
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,14 @@ class Study:
         """What could not run, and why."""
         return self.record["skipped"]
 
+    @property
+    def notes(self) -> list[str]:
+        return [
+            f"Test posts of {name} that a starting model had learned, left out: {count:,}."
+            for name, count in self.record.get("learned_test_posts", {}).items()
+            if count
+        ]
+
 
 def save_study(study: Study, predictions: pd.DataFrame, reports: dict[str, str]) -> None:
     """The record goes last, so a folder that has one is whole."""
@@ -44,35 +53,35 @@ def save_study(study: Study, predictions: pd.DataFrame, reports: dict[str, str])
     record = {"format": FORMAT, **study.record, "tables": list(study.tables)}
     files[RECORD] = json.dumps(record, indent=1).encode() + b"\n"
     for name, content in files.items():
-        with replacing(study.folder / name) as scratch:
+        with atomic_write(study.folder / name) as scratch:
             scratch.write_bytes(content)
 
 
 def read_record(folder: Path) -> dict[str, Any]:
-    with blaming(f"{folder} holds no study", OSError, ValueError, KeyError, TypeError):
+    with as_user_error(f"{folder} holds no study", OSError, ValueError, KeyError, TypeError):
         record = json.loads((folder / RECORD).read_bytes())
         if record["format"] > FORMAT:
             raise HatelensError(f"{folder.name} was saved by a newer hatelens. Upgrade to open it.")
-    if record["format"] == 1:  # one table, and failures without their reasons
-        record |= {"title": folder.name, "skipped": dict.fromkeys(record["skipped"], "")}
+    if record["format"] < FORMAT:
+        raise HatelensError(f"{folder} is not in the format of any release. Run the study again.")
     return record
 
 
 def open_study(folder: str | Path) -> Study:
     folder = Path(folder)
     record = read_record(folder)
-    with blaming(
+    with as_user_error(
         f"A table of the study in {folder} is damaged (run it again)", OSError, ValueError
     ):
-        if record["format"] == 1:
-            return Study({"results": pd.read_csv(folder / "results.csv")}, record, folder)
         tables = {name: pd.read_parquet(folder / f"{name}.parquet") for name in record["tables"]}
     return Study(tables, record, folder)
 
 
-def list_studies() -> dict[Path, str]:
+def list_studies(workspace: Workspace) -> dict[Path, str]:
     """Each study's folder and title: the user's own, the newest first, and then those shipped."""
-    mine = sorted(own("studies").glob(f"*/{RECORD}"), key=lambda path: -path.stat().st_mtime)
+    mine = sorted(
+        workspace.folder("studies").glob(f"*/{RECORD}"), key=lambda path: -path.stat().st_mtime
+    )
     found = {}
     for path in [*mine, *sorted(SHIPPED_RESULTS.glob(f"*/{RECORD}"), reverse=True)]:
         with suppress(HatelensError):

@@ -5,18 +5,19 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..audit.regression import adjusted
-from ..audit.report import audit, moved
-from ..audit.sources import BY, ways_in
-from ..audit.table import read_predictions
 from ..bias.methods import debias
 from ..bias.metrics import HEADLINE, measure_bias
 from ..datasets.groups import TARGET
+from ..detectors.kinds import KINDS
 from ..embeddings.catalogue import load_embedding
 from ..errors import HatelensError
-from ..models.kinds import KINDS
-from ..models.predictions import class_f1, confusion, scores
-from .config import Config, Model
+from ..evaluation.predictions import BY, groupings_in
+from ..evaluation.quality import class_f1, quality_scores
+from ..fairness.audit import audit, moved
+from ..fairness.regression import adjusted
+from ..fairness.table import read_predictions
+from ..workspace.folders import Workspace
+from .config import Config, GridModel
 from .trends import trend_tables
 
 # fmt: off
@@ -41,7 +42,7 @@ CELL = [*SERIES, "variant", "run"]
 MOST_MOVED = 5
 
 
-def describe(model: Model) -> dict[str, str | int]:
+def describe(model: GridModel) -> dict[str, str | int]:
     recipe, takes = model.recipe, KINDS[model.recipe.kind].options
     return {
         "model": model.label,
@@ -53,20 +54,17 @@ def describe(model: Model) -> dict[str, str | int]:
 
 
 def tabulate_study(
-    config: Config, models: list[Model], predictions: pd.DataFrame
+    config: Config, models: list[GridModel], predictions: pd.DataFrame, workspace: Workspace
 ) -> dict[str, pd.DataFrame]:
     """The tables that have any rows."""
     results = pd.DataFrame(
-        dict(zip(CELL, key, strict=True))
-        | {"n": len(cell)}
-        | scores(cell)
-        | class_f1(confusion(cell))
+        dict(zip(CELL, key, strict=True)) | {"n": len(cell)} | quality_scores(cell) | class_f1(cell)
         for key, cell in predictions.groupby(CELL, sort=False)
     )
     f1 = results.groupby(CELL[:-1], sort=False)[["f1_hate", "f1_non_hate"]].agg(["mean", "std"])
     tables = {
         "results": _beside_published(results.rename(columns={"run": "seed"}), config),
-        "table-1": embedding_bias(config, models),
+        "table-1": embedding_bias(config, models, workspace),
         "table-8": f1.set_axis(
             ["hate", "hate_sd", "non_hate", "non_hate_sd"], axis=1
         ).reset_index(),
@@ -82,18 +80,27 @@ def tabulate_study(
     return {name: _without_blanks(tables[name]) for name in TABLES if len(tables.get(name, ()))}
 
 
-def embedding_bias(config: Config, models: list[Model]) -> pd.DataFrame:
+def embedding_bias(config: Config, models: list[GridModel], workspace: Workspace) -> pd.DataFrame:
     protocol, rows = "paper" if config.split_protocol == "sun" else "default", []
     for model in models:
         recipe, about = model.recipe, describe(model)
         biases = config.biases if recipe.debias == "none" else [recipe.bias]
         for bias in biases if about["embedding"] and recipe.seed == config.seeds[0] else []:
-            vectors = load_embedding(recipe.embedding)
+            vectors = load_embedding(recipe.embedding, workspace=workspace)
             vectors = debias(
-                vectors, bias, recipe.debias, recipe.k, recipe.strength, protocol, recipe.frequent
+                vectors,
+                bias,
+                recipe.debias,
+                recipe.k,
+                recipe.strength,
+                protocol,
+                recipe.frequent,
+                workspace=workspace,
             )
             try:
-                values = measure_bias(vectors, bias, protocol, HEADLINE)["value"].astype(float)
+                values = measure_bias(vectors, bias, protocol, HEADLINE, workspace=workspace)[
+                    "value"
+                ].astype(float)
             except HatelensError:  # it lacks the list's words, which its failed cells report
                 continue
             names = {"bias": Path(bias).stem.lower(), "method": recipe.debias}
@@ -111,22 +118,22 @@ def embedding_bias(config: Config, models: list[Model]) -> pd.DataFrame:
 
 
 def _audits(series: pd.DataFrame, config: Config) -> Iterator[tuple[str, pd.DataFrame]]:
-    for way in ways_in(series):
+    for grouping in groupings_in(series):
         # Groups by gender are set against gender debiasing alone, as in the paper.
-        mine = series["variant"].str.startswith(way.partition("_")[2] + "-")
+        mine = series["variant"].str.startswith(grouping.partition("_")[2] + "-")
         rows = series[mine | (series["variant"] == "none")] if mine.any() else series
         try:
-            data = read_predictions(rows.assign(group=rows[BY + way])).pairing_runs()
+            data = read_predictions(rows.assign(group=rows[BY + grouping])).pairing_runs()
         except HatelensError:  # no test post has such a group
             continue
         result = audit(data, protocol=config.protocol)
-        terms, targets = result.terms.drop(columns="baseline"), way.startswith(TARGET)
+        terms, targets = result.terms.drop(columns="baseline"), grouping.startswith(TARGET)
         terms = terms[terms["outcome"] == "fn"] if targets else terms
         yield (
             "table-3" if targets else "table-2",
-            _by(way, adjusted(terms.drop(columns="p_adjusted"), "kind")),
+            _by(grouping, adjusted(terms.drop(columns="p_adjusted"), "kind")),
         )
-        yield "rates", _by(way, result.variant_groups)
+        yield "rates", _by(grouping, result.variant_groups)
     variants = list(series["variant"].unique())
     if "none" in variants and len(variants) > 1:
         data = read_predictions(series.assign(group="all"))
@@ -136,8 +143,8 @@ def _audits(series: pd.DataFrame, config: Config) -> Iterator[tuple[str, pd.Data
             yield "table-6", top[["variant", "post", "before", "after"]]
 
 
-def _by(way: str, table: pd.DataFrame) -> pd.DataFrame:
-    return table.assign(by=way)[["by", *table.columns]]
+def _by(grouping: str, table: pd.DataFrame) -> pd.DataFrame:
+    return table.assign(by=grouping)[["by", *table.columns]]
 
 
 def _beside_published(table: pd.DataFrame, config: Config) -> pd.DataFrame:

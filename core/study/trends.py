@@ -5,12 +5,12 @@ from itertools import product
 
 import pandas as pd
 
-from ..audit.rates import FEWEST_POSTS, OUTCOMES
-from ..audit.regression import adjusted
-from ..audit.trends import trend
 from ..bias.metrics import HEADLINE, METRICS
 from ..datasets.groups import TARGET
-from ..models.detector import THRESHOLD
+from ..detectors.protocol import THRESHOLD
+from ..fairness.rates import FEWEST_POSTS, OUTCOMES
+from ..fairness.regression import adjusted
+from ..fairness.trends import trend
 
 UNIT = ["model", "embedding", "variant"]  # what has one value of a metric
 Tables = dict[str, pd.DataFrame]

@@ -1,1 +1,1 @@
-"""What the pages share."""
+"""What several pages share."""

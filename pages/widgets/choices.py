@@ -2,52 +2,29 @@
 
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
 
 import core
 from core.bias.costs import STRENGTHS
+from core.bias.defaults import STRENGTH, K
 from core.bias.methods import METHODS
-from core.bias.task import STRENGTH, K
+from core.bias.variant import EmbeddingVariant
 from core.bias.wordlists import word_lists
 from core.datasets.catalogue import SOURCES, fetch_dataset, files_on_disk
 from core.datasets.dataset import is_on_disk
+from core.detectors.anchors import Anchors
+from core.detectors.kinds import KINDS
+from core.detectors.store import shipped_models
+from core.embeddings import BUILTIN, FREQUENT
 from core.embeddings.catalogue import PUBLISHED, converted
-from core.embeddings.embedding import FREQUENT
-from core.errors import blaming
-from core.models.kinds import KINDS
-from core.models.recipe import Anchors
-from core.models.store import shipped
-
-from .frame import progress_bar, shown
-from .visitors import is_owner
+from core.errors import as_user_error
+from pages.widgets.frame import mask_if_on, progress_bar
+from pages.widgets.visitors import current_workspace
 
 UPLOAD, NOTHING = "Your own table…", "Nothing"
 IN_URL: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
-
-
-@dataclass(frozen=True)
-class Variant:
-    """An embedding and how it is debiased, in the names of a GRU's recipe."""
-
-    embedding: str
-    bias: str
-    debias: str
-    k: int = K
-    strength: float = STRENGTH
-    frequent: int = FREQUENT
-
-    @property
-    def original(self) -> "Variant":
-        return Variant(self.embedding, self.bias, "none", frequent=self.frequent)
-
-    @property
-    def options(self) -> dict[str, Any]:
-        """Those that matter to the method, as options of a command."""
-        names = ["embedding", "bias", "debias", *METHODS[self.debias].settings]
-        return {name: value for name in names if (value := getattr(self, name)) != ""}
 
 
 def pick_one(
@@ -64,16 +41,25 @@ def pick_model(label: str, names: list[str], key: str) -> str:
 
 
 def embedding_names() -> list[str]:
-    return list(dict.fromkeys(["builtin", *PUBLISHED, *converted()] if is_owner() else converted()))
+    workspace = current_workspace()
+    if workspace.is_owner:
+        return list(dict.fromkeys([BUILTIN, *PUBLISHED, *converted(workspace)]))
+    return converted(workspace)
 
 
 def dataset_names(names: list[str]) -> list[str]:
     """Those that can be trained on: for a visitor, without a download."""
-    return [name for name in names if name != "hatecheck" and (is_owner() or is_on_disk(name))]
+    return [
+        name
+        for name in names
+        if name != "hatecheck"
+        and (current_workspace().is_owner or is_on_disk(name, current_workspace()))
+    ]
 
 
 def pick_frequent() -> int:
-    counts = [5_000, 10_000, 20_000, FREQUENT, *[100_000, 200_000, 500_000] * is_owner()]
+    most = current_workspace().quotas.frequent_words
+    counts = [n for n in (5_000, 10_000, 20_000, FREQUENT, 100_000, 200_000, 500_000) if n <= most]
     return st.select_slider(
         "Frequent words",
         counts,
@@ -85,7 +71,7 @@ def pick_frequent() -> int:
     )
 
 
-def pick_variant(static: bool = True, usual: str = "hard") -> Variant:
+def pick_variant(static: bool = True, usual: str = "hard") -> EmbeddingVariant:
     """Without `static`, only the debiasing is asked for."""
     with st.container(horizontal=True, gap="medium"):
         embedding = (
@@ -93,7 +79,9 @@ def pick_variant(static: bool = True, usual: str = "hard") -> Variant:
             if static
             else ""
         )
-        bias = st.selectbox("Bias", list(word_lists()), key="bias", width=150, **IN_URL)
+        bias = st.selectbox(
+            "Bias", list(word_lists(current_workspace())), key="bias", width=150, **IN_URL
+        )
         method = st.selectbox(
             "Debiasing",
             list(METHODS),
@@ -110,29 +98,31 @@ def pick_variant(static: bool = True, usual: str = "hard") -> Variant:
             ),
             "frequent": pick_frequent,
         }
-        return Variant(
+        return EmbeddingVariant(
             embedding, bias, method, **{name: sliders[name]() for name in METHODS[method].settings}
         )
 
 
 def has_data(name: str) -> bool:
     """Whether a data set is here. If not, say whose it is, and offer to download it."""
-    if files_on_disk(name):
+    if files_on_disk(name, current_workspace()):
         return True
     st.caption(
         f"This needs {name}, by {SOURCES[name].credit} ({SOURCES[name].licence}), which is not on "
         "this machine."
     )
-    if st.button(f"Get {name}", icon=":material/cloud_download:", disabled=not is_owner()):
+    if st.button(
+        f"Get {name}", icon=":material/cloud_download:", disabled=not current_workspace().is_owner
+    ):
         with progress_bar() as progress:
-            fetch_dataset(name, progress)
+            fetch_dataset(name, current_workspace(), progress)
         st.rerun()
     return False
 
 
 def is_ready(embedding: str) -> bool:
     """Whether the embedding is here. If not, say how big it is, and offer to download it."""
-    if embedding in converted() or embedding not in PUBLISHED:
+    if embedding in converted(current_workspace()) or embedding not in PUBLISHED:
         return True
     about = PUBLISHED[embedding]
     st.info(
@@ -142,21 +132,23 @@ def is_ready(embedding: str) -> bool:
     )
     if st.button("Download", type="primary"):
         with progress_bar() as progress:
-            core.load_embedding(embedding, progress)
+            core.load_embedding(embedding, progress, workspace=current_workspace())
         st.rerun()
     return False
 
 
 def model_names(variants: bool) -> list[str]:
     """All models; without `variants`, the shipped GRUs count as one."""
-    names = [card.name for card in core.list_models()]
+    names = [card.name for card in core.list_models(current_workspace())]
     return [
-        name for name in names if variants or not (name.startswith("gru-") and name in shipped())
+        name
+        for name in names
+        if variants or not (name.startswith("gru-") and name in shipped_models())
     ]
 
 
 def model_label(name: str) -> str:
-    return KINDS[name].label if name in KINDS and name in shipped() else name
+    return KINDS[name].label if name in KINDS and name in shipped_models() else name
 
 
 def edit_anchors(start: Anchors, key: str) -> Anchors:
@@ -164,8 +156,8 @@ def edit_anchors(start: Anchors, key: str) -> Anchors:
         """Two masked words can look alike, and Streamlit tells options apart by their labels."""
         return (
             word
-            if shown(word) == word
-            else shown(word) + "\u200b" * (zlib.crc32(word.encode()) % 31)
+            if mask_if_on(word) == word
+            else mask_if_on(word) + "\u200b" * (zlib.crc32(word.encode()) % 31)
         )
 
     sides = {
@@ -180,5 +172,5 @@ def edit_anchors(start: Anchors, key: str) -> Anchors:
         )
         for column, (side, words) in zip(st.columns(2), start, strict=True)
     }
-    with blaming("These anchors cannot be used", ValueError):
+    with as_user_error("These anchors cannot be used", ValueError):
         return Anchors(**sides)

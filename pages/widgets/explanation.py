@@ -1,38 +1,15 @@
-"""One post's verdict, and the views that explain it."""
+"""The views that explain one post's verdict."""
 
 import pandas as pd
 import streamlit as st
 
-from core.errors import HatelensError
+from core.detectors.protocol import Detector, Explanation
 from core.explain.whatif import named_groups, what_if
-from core.models.detector import Detector, Explanation, verdicts
 from core.plots import post as plots
-from core.text import is_blank
-
-from . import show
-from .frame import shown
+from pages.widgets import show
+from pages.widgets.frame import mask_if_on
 
 VIEWS = ["Attributions", "Anchors", "What if", "Table"]
-_KEY = (
-    '<div class="key"><span class="to-hate">pushes toward hate</span> · '
-    '<span class="to-non-hate">pushes toward non-hate</span> · darker is stronger</div>'
-)
-
-
-def verdict(detector: Detector, text: str, threshold: float = 0.5) -> Explanation:
-    if is_blank(text):
-        raise HatelensError("The text is empty. Type a post to classify.")
-    explanation = detector.explain([text])[0]
-    side, p = str(verdicts(explanation.p_hate, threshold)), explanation.p_hate
-    percent = "&lt;1%" if p < 0.01 else "&gt;99%" if p > 0.99 else f"{p:.0%}"
-    what = "hate" if detector.card.positive == "hate" else "hate or offence"
-    st.html(
-        f'<div class="verdict {side}"><b>{"▲" if side == "hate" else "▼"} {side.capitalize()}</b>'
-        f"<span><strong>{percent}</strong> probability of {what}</span>"
-        f'<div class="gauge"><i style="width:{p:.1%}"></i></div></div>'
-    )
-    st.html(plots.shaded(shown(text), explanation.words) + _KEY)
-    return explanation
 
 
 def view(name: str, detector: Detector, explanation: Explanation, key: str) -> None:
@@ -59,7 +36,7 @@ def view(name: str, detector: Detector, explanation: Explanation, key: str) -> N
             st.info("Only Space Models have anchor words.")
             return
         figure = plots.anchor_map(
-            words, explanation.cosines, [*map(shown, anchors.words)], len(anchors.hate)
+            words, explanation.cosines, [*map(mask_if_on, anchors.words)], len(anchors.hate)
         )
         show.chart(figure, f"anchors-{key}", "Heat map of words against anchors")
         st.caption("Darker means that the word, in this context, lies closer to the anchor.")
@@ -75,7 +52,7 @@ def view(name: str, detector: Detector, explanation: Explanation, key: str) -> N
 
 
 def _masked_words(explanation: Explanation) -> pd.DataFrame:
-    text = shown(explanation.text)
+    text = mask_if_on(explanation.text)
     return explanation.words.assign(word=[text[start:end] for start, end in explanation.spans])
 
 

@@ -8,12 +8,11 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from core.errors import HatelensError
-from core.home import ASSETS, ROOT
-from core.mask import mask
 from core.plots.theme import HATE, NON_HATE
 from core.progress import Progress
-
-from .visitors import admitted
+from core.text.mask import mask
+from core.workspace.files import ASSETS, ROOT
+from pages.widgets.visitors import admitted
 
 PAGES = {
     "Classify": ("search", "Is this post hate, and which words make it so?"),
@@ -62,29 +61,29 @@ def page(title: str, question: str = "") -> Iterator[None]:
             persist_state="session",
             help="Hides slurs and profanity on screen. Models and downloads get the real text.",
         )
-    with mendable():
+    with showing_errors():
         yield
 
 
 @contextmanager
-def mendable() -> Iterator[None]:
+def showing_errors() -> Iterator[None]:
     """Show an error that the user can mend, and carry on with the rest of the page."""
     try:
         yield
     except HatelensError as error:
-        st.error(plain(str(error)), icon=":material/error:")
+        st.error(escape_markdown(str(error)), icon=":material/error:")
 
 
-def part(draw: Callable[..., None]) -> Callable[..., None]:
+def fragment(draw: Callable[..., None]) -> Callable[..., None]:
     """A part of a page that reruns by itself."""
-    return st.fragment(mendable()(draw))
+    return st.fragment(showing_errors()(draw))
 
 
-def shown(text: str) -> str:
+def mask_if_on(text: str) -> str:
     return mask(text) if st.session_state.get("mask", True) else text
 
 
-def plain(text: object) -> str:
+def escape_markdown(text: object) -> str:
     """Text for a place that reads Markdown, so that it stays text.
 
     The word joiner stops what backslashes cannot: bare links, emoji codes and colour directives.
@@ -98,7 +97,7 @@ def progress_bar() -> Iterator[Progress]:
     place = st.empty()
 
     def report(stage: str, done: float, total: float, **figures: float) -> None:
-        place.progress(min(1.0, done / total) if total else 0.0, plain(stage))
+        place.progress(min(1.0, done / total) if total else 0.0, escape_markdown(stage))
 
     try:
         yield report

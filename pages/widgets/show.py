@@ -8,11 +8,10 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from core.datasets.export import to_csv, to_latex
 from core.plots.theme import HATE
-
-from .choices import IN_URL
-from .frame import shown
+from core.tables.writing import to_csv, to_latex
+from pages.widgets.choices import IN_URL
+from pages.widgets.frame import mask_if_on
 
 
 def chart(figure: go.Figure, name: str, about: str, **options: Any) -> Any:
@@ -61,7 +60,7 @@ def masked(table: pd.DataFrame) -> pd.DataFrame:
     texts = [name for name, kind in table.dtypes.items() if kind.kind not in "biuf"]
     return table.assign(
         **{
-            name: [shown(cell) if isinstance(cell, str) else cell for cell in table[name]]
+            name: [mask_if_on(cell) if isinstance(cell, str) else cell for cell in table[name]]
             for name in texts
         }
     )

@@ -1,4 +1,4 @@
-"""Users' files: kept at their desk, and never on disk for longer than it takes to read them."""
+"""Users' files: kept in memory, and never on disk for longer than it takes to read them."""
 
 import hashlib
 import tempfile
@@ -13,20 +13,17 @@ import streamlit as st
 
 import core
 from core.datasets.dataset import Dataset
-from core.datasets.labels import LABEL_COLUMNS
-from core.datasets.tables import SUFFIXES, TEXT_COLUMNS, find_column, read_table
-from core.home import own
-
-from .frame import plain, shown
-from .visitors import desk, is_owner
+from core.tables.labels import LABEL_COLUMNS
+from core.tables.reading import SUFFIXES, TEXT_COLUMNS, find_column, read_table
+from pages.widgets.frame import escape_markdown, mask_if_on
+from pages.widgets.visitors import browser_memory, current_workspace
 
 T = TypeVar("T")
-OWNERS_ROWS, VISITORS_ROWS = 1_000_000, 100_000
 
 
 @contextmanager
 def on_disk(name: str, content: bytes) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(dir=own("cache", "uploads")) as folder:
+    with tempfile.TemporaryDirectory(dir=current_workspace().folder("uploads")) as folder:
         path = Path(folder) / (Path(name).name.replace("\0", "")[-100:].strip(".") or "upload")
         path.write_bytes(content)
         yield path
@@ -64,14 +61,21 @@ def table_upload(label: str, purpose: str) -> Upload | None:
     if file := st.file_uploader(label, SUFFIXES, key=f"upload {purpose}"):
         if st.session_state.get(f"read {purpose}") != file.file_id:
             with on_disk(file.name, content := file.getvalue()) as path:
-                table = read_table(path, most_rows=OWNERS_ROWS if is_owner() else VISITORS_ROWS)
-            desk()[purpose] = Upload(path.name, content, table, hashlib.sha256(content).hexdigest())
+                table = read_table(path, most_rows=current_workspace().quotas.upload_rows)
+            browser_memory()[purpose] = Upload(
+                path.name, content, table, hashlib.sha256(content).hexdigest()
+            )
             st.session_state[f"read {purpose}"] = file.file_id
-    elif purpose in desk():
+    elif purpose in browser_memory():
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(f"Using {plain(shown(desk()[purpose].name))}", width="content")
-            st.button("Forget it", on_click=lambda: desk().pop(purpose, None), type="tertiary")
-    return desk().get(purpose)
+            st.caption(
+                f"Using {escape_markdown(mask_if_on(browser_memory()[purpose].name))}",
+                width="content",
+            )
+            st.button(
+                "Forget it", on_click=lambda: browser_memory().pop(purpose, None), type="tertiary"
+            )
+    return browser_memory().get(purpose)
 
 
 @dataclass(frozen=True)
@@ -94,7 +98,7 @@ class Labelled:
     def dataset(self) -> Dataset:
         def load() -> Dataset:
             with on_disk(self.upload.name, self.upload.content) as path:
-                return core.load_dataset(path, **self.choices)
+                return core.load_dataset(path, **self.choices, workspace=current_workspace())
 
         return self.upload.once("dataset", self.choices, load)
 

@@ -14,7 +14,7 @@ from core import debias, load_embedding, measure_bias
 from core.bias.metrics import METRICS, drivers
 from core.bias.probe import Probe
 from core.bias.sentiment import vader
-from core.bias.stereotype import weat_p
+from core.bias.stereotype_metrics import weat_p
 from core.bias.wordlists import SHIPPED, WordList, load_word_list
 
 GENDER = load_word_list("gender")

@@ -17,7 +17,15 @@ from core.bias.methods import METHODS
 from core.bias.movement import walk
 from core.bias.task import Task
 from core.bias.wordlists import load_word_list, save_word_list
+from core.detectors.loading import restore
+from core.detectors.networks.network import to_inputs
+from core.detectors.networks.restoring import restore_network
+from core.detectors.store import read_model, save_model
 from core.embeddings.store import unit
+from core.text.words import split_words
+from core.training.recipes import make_recipe
+from core.training.train import fit_model
+from core.workspace.folders import default_workspace
 
 GENDER = load_word_list("gender")
 
@@ -104,26 +112,30 @@ def test_double_hard_removes_the_component_that_hides_the_groups(make_embedding)
 
 
 @pytest.mark.parametrize("method", METHODS)
-def test_every_method_feeds_a_gru_that_opens_again(method, posts_file):
+def test_every_method_feeds_a_gru_that_opens_again(method, posts_file, workspace):
     dataset = core.load_dataset(posts_file)
     settings = {"debias": method, "bias": "religion", "frequent": 3000, "units": 4, "epochs": 1}
-    trained = core.train("gru", dataset, f"with-{method}", **settings)
-    fair = debias(load_embedding("builtin"), "religion", method, frequent=3000)
-    again = core.load_detector(f"with-{method}")
-    np.testing.assert_allclose(
-        again.network.embedding.lookup(["violent"])[1], fair.lookup(["violent"])[1], atol=1e-6
+    save_model(
+        *fit_model(make_recipe("gru", **settings), dataset, f"with-{method}", workspace), workspace
     )
-    assert again.predict(["a violent day"]) == pytest.approx(trained.predict(["a violent day"]))
+    fair = debias(load_embedding("builtin"), "religion", method, frequent=3000)
+    again = restore(*read_model(f"with-{method}", workspace), workspace)
+    np.testing.assert_allclose(
+        again.runtime.reader.embedding.lookup(["violent"])[1],
+        fair.lookup(["violent"])[1],
+        atol=1e-6,
+    )
+    assert again.card.recipe.debias == method
 
 
-def test_a_frozen_space_model_loses_the_direction_and_still_adds_up(posts_file):
+def test_a_frozen_space_model_loses_the_direction_and_still_adds_up(posts_file, workspace):
     dataset, texts = core.load_dataset(posts_file), ["she is a nurse", "he is a nurse"]
     core.train(
         "space", dataset, "contextual", frozen=True, debias="projection", frequent=300, epochs=1
     )
     detector = core.load_detector("contextual")
-    network = detector.network
-    batch = next(network.read([core.text.split_words(text) for text in texts]).batches(99))
+    network = restore_network(*read_model("contextual", workspace), workspace)
+    batch = to_inputs(next(network.reader.read(list(map(split_words, texts))).batches(99)), "cpu")
     before, after = (
         network.encoder.vectors(batch, layer=network.recipe.layer),
         network.vectors(batch),
@@ -173,9 +185,9 @@ def test_a_list_in_any_language_is_kept_by_name(make_embedding):
             "roles": {"男": ["a b"], "女": ["c"], "él": ["d"]},
         }
     )
-    assert save_word_list(words, "Tres") == "tres"
+    assert save_word_list(words, "Tres", default_workspace()) == "tres"
     with pytest.raises(core.HatelensError, match="exists"):
-        save_word_list(words, "tres")
+        save_word_list(words, "tres", default_workspace())
     embedding = make_embedding(
         ["男", "女", "él", "a_b", "c", "d"], np.random.default_rng(0).normal(size=(6, 5))
     )

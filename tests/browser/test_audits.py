@@ -4,12 +4,16 @@ from playwright.sync_api import expect
 
 import core
 from benchmarks.browser import choose, press, settle, visit, write
-from core.models.results import AUDITS
+from core.evaluation.results import shipped_result
+from core.workspace.folders import default_workspace
 
 
 def test_the_threshold_moves_by_keyboard_and_two_detectors_compare(page, url):
     visit(page, f"{url}/audit")
-    kept, fped = AUDITS.get("space", "hatecheck"), page.locator(".figure strong").first
+    kept, fped = (
+        shipped_result("audits", "space", "hatecheck"),
+        page.locator(".figure strong").first,
+    )
     expect(fped).to_have_text(f"{core.audit(kept).overall['fped']:.2f}")
     page.get_by_role("slider", name="Flag at").press("End")
     expect(fped).to_have_text("0.00")
@@ -46,7 +50,7 @@ def test_another_systems_file_is_audited_and_a_bar_gives_its_posts(page, url, up
 
 
 def test_a_study_is_built_run_and_browsed(page, serve, need):
-    with serve(HATELENS_DATA=str(core.home.data_home())) as server:
+    with serve(HATELENS_DATA=str(default_workspace().data)) as server:
         visit(page, f"{server.url}/study?mode=Build+one")
         write(page, "Title", "Mine")  # the first input after a cold deep link
         page.get_by_role("button", name="Remove hatexplain").click()

@@ -8,7 +8,7 @@ import venv
 
 import pytest
 
-from core.home import ROOT
+from core.workspace.files import ROOT
 
 
 @pytest.fixture(scope="module")

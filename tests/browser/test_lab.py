@@ -82,8 +82,8 @@ def test_axe_finds_nothing_serious_in_our_markup_and_a_phone_needs_no_side_scrol
 
 def test_axe_finds_nothing_serious_in_a_report(page):
     import core
+    from core.evaluation.results import SHIPPED_RESULTS
     from core.study.report import html_report
-    from core.study.saved import SHIPPED_RESULTS
 
     page.set_content(html_report(core.open_study(SHIPPED_RESULTS / "sun-builtin")))
     found = Axe().run(page).response["violations"]

@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 
 from core import HatelensError, load_dataset
 from core.datasets import layouts
-from core.datasets.augment import swap_group
 from core.datasets.catalogue import SOURCES
 from core.datasets.contrasts import draw_contrasts
 from core.datasets.splits import assign_splits
-from core.download import Remote
-from core.home import data_home
-from core.text import text_key
+from core.text.words import text_key
+from core.training.augment import swap_group
+from core.workspace.download import Remote
+from core.workspace.folders import default_workspace
 
 
 # The counts are those of each set's own paper, or of Fahim's Table 3.
@@ -25,7 +25,7 @@ from core.text import text_key
     ("hatexplain", "test", 1924, 1142), ("hatecheck", "test", 3728, 2563),
 ])  # fmt: skip
 def test_publishers_files_are_read_whole(need, name, split, posts, positive):
-    table = SOURCES[need(name)].read(data_home() / name)
+    table = SOURCES[need(name)].read(default_workspace().data / name)
     table = table[table["split"] == split] if split else table
     assert (len(table), (table["grade"] != "neither").sum()) == (posts, positive)
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from core import HatelensError, load_embedding
 from core.embeddings import catalogue
 from core.embeddings.builtin import compose
-from core.home import home
+from core.workspace.folders import default_workspace
 
 PLAIN = b"cat 1 2 3\nDog 4 5 -6e0\n"
 
@@ -66,7 +66,10 @@ def test_a_faulty_file_names_the_cause_and_leaves_nothing(tmp_path, content, cau
     (tmp_path / "faulty.bin").write_bytes(content)
     with pytest.raises(HatelensError, match=cause):
         load_embedding(tmp_path / "faulty.bin")
-    assert not [*home("embeddings").glob("faulty*"), *home("embeddings").glob(".partial*")]
+    assert not [
+        *default_workspace().folder("embeddings").glob("faulty*"),
+        *default_workspace().folder("embeddings").glob(".partial*"),
+    ]
 
 
 @given(st.integers(0, 10**6), st.sampled_from(["out.bin", "out.txt"]))
@@ -88,7 +91,7 @@ def test_real_vectors_agree_with_gensim(google_news):
 
 
 def test_a_damaged_copy_is_converted_again(make_embedding):
-    folder = home("embeddings") / make_embedding(["a"], [[3, 4]]).name
+    folder = default_workspace().folder("embeddings") / make_embedding(["a"], [[3, 4]]).name
     (folder / "moment.npy").write_bytes(b"")
     assert make_embedding(["a"], [[3, 4]]).lookup(["a"], raw=True)[1].tolist() == [[3, 4]]
 

@@ -5,12 +5,13 @@ from scipy.special import expit
 
 import core
 from core.datasets.dataset import load_corpus
+from core.detectors.card import Card, Recipe
+from core.detectors.protocol import Explanation, pushes
+from core.evaluation.results import shipped_result
 from core.explain.corpus import score_corpus
 from core.explain.lexicon import neighbours
-from core.models.detector import Explanation, pushes
-from core.models.recipe import Card, Recipe
-from core.models.results import LEXICONS
-from core.text import split_words
+from core.text.words import split_words
+from core.workspace.folders import default_workspace
 
 
 @pytest.mark.parametrize("name", ["space", "gru"])
@@ -29,8 +30,10 @@ def test_a_bias_score_is_mean_non_hate_less_mean_hate(shipped, name):
 
 
 def test_shipped_word_scores_are_what_the_command_gives(shipped, need):
-    stored = LEXICONS.get("space", "vidgen")
-    fresh = score_corpus(shipped("space"), load_corpus(need("vidgen")), min_count=3)
+    stored = shipped_result("lexicons", "space", "vidgen")
+    fresh = score_corpus(
+        shipped("space"), load_corpus(need("vidgen")), default_workspace(), min_count=3
+    )
     assert fresh.attrs | {"shipped": True} == stored.attrs
     stored, fresh = (table.set_index("word").sort_index() for table in (stored, fresh))
     assert stored["count"].equals(fresh["count"])

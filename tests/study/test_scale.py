@@ -12,8 +12,8 @@ import pandas as pd
 import pytest
 
 import core
-from core.home import ROOT
-from core.workers import run_all
+from core.workspace.files import ROOT
+from core.workspace.workers import run_all
 
 CELLS = 6
 
@@ -36,7 +36,7 @@ def start(home, *arguments):
 
 
 def finished(home):
-    return {path: path.stat().st_mtime_ns for path in home.glob("cache/cells/*.npy")}
+    return {path: path.stat().st_mtime_ns for path in home.glob("cache/cells/[!.]*")}
 
 
 def wait_for_a_cell(home, process):

@@ -4,10 +4,13 @@ import pandas as pd
 import pytest
 
 import core
-from core import workers
+from core.datasets.contrasts import draw_contrasts
+from core.evaluation.results import SHIPPED_RESULTS
 from core.study.config import SHIPPED, load_config
-from core.study.saved import SHIPPED_RESULTS
 from core.study.tables import tabulate_study
+from core.text.words import text_key
+from core.workspace import workers
+from core.workspace.folders import default_workspace
 
 
 def test_a_study_sets_the_papers_figures_beside_ours_and_resumes(posts_file, tmp_path, monkeypatch):
@@ -41,7 +44,7 @@ def test_a_study_sets_the_papers_figures_beside_ours_and_resumes(posts_file, tmp
 
 @pytest.mark.parametrize("name", SHIPPED)
 def test_each_published_figure_has_a_cell(name):
-    config = load_config(name)
+    config = load_config(name, default_workspace())
     assert {row["model"] for row in config.published} <= {model.label for model in config.grid()}
 
 
@@ -89,16 +92,21 @@ def test_suns_tables_come_in_every_format_and_a_failed_cell_spoils_none(grouped_
 
 
 def test_the_papers_grid_has_its_exception():
-    grid = load_config("sun").grid()
+    grid = load_config("sun", default_workspace()).grid()
     assert len(grid) == 3 * 5
     narrow = {(model.recipe.embedding, model.variant) for model in grid if model.recipe.k == 1}
     assert narrow == {("glove-wiki-gigaword-300", f"{bias}-soft") for bias in ("gender", "race")}
 
 
 def test_the_shipped_study_follows_from_its_predictions():
-    config, study = load_config("sun-builtin"), core.open_study(SHIPPED_RESULTS / "sun-builtin")
+    config, study = (
+        load_config("sun-builtin", default_workspace()),
+        core.open_study(SHIPPED_RESULTS / "sun-builtin"),
+    )
     predictions = pd.read_parquet(study.folder / "predictions.parquet")
-    again = tabulate_study(config, config.grid(), predictions.query("dataset != 'sbic'"))
+    again = tabulate_study(
+        config, config.grid(), predictions.query("dataset != 'sbic'"), default_workspace()
+    )
     pd.testing.assert_frame_equal(again["table-1"], study.tables["table-1"], atol=1e-5)
     for name in ("table-2", "table-4", "table-5"):
         theirs = study.tables[name].query("dataset != 'sbic'").reset_index(drop=True)
@@ -114,4 +122,28 @@ def test_no_shipped_result_holds_a_post():
 def test_two_files_of_one_name_are_not_taken_for_one(tmp_path):
     (tmp_path / "s.toml").write_text('datasets = "sbic"\nembeddings = ["a/v.bin", "b/V.bin"]')
     with pytest.raises(core.HatelensError, match="stands twice"):
-        load_config(tmp_path / "s.toml")
+        load_config(tmp_path / "s.toml", default_workspace())
+
+
+def test_a_study_never_tests_a_model_on_what_its_starting_point_learned(posts_file, tmp_path):
+    earlier = core.load_dataset(posts_file)
+    core.train("space", earlier, "starting-point", epochs=1)
+    more = (
+        draw_contrasts(each=1, seed=9)
+        .sample(200, random_state=0)
+        .rename(columns={"grade": "label"})
+    )
+    pd.concat([pd.read_csv(posts_file), more[["text", "label"]]]).to_csv(
+        tmp_path / "more.csv", index=False
+    )
+    (tmp_path / "on.toml").write_text(
+        'datasets = "more.csv"\nsplits = "fahim"\n'
+        '[models]\nspace = { start = "starting-point", epochs = 1 }\nsvm = {}'
+    )
+    study = core.run_study(tmp_path / "on.toml", workers=1)
+    test = core.load_dataset(tmp_path / "more.csv", protocol="fahim").split("test")["text"]
+    learned = set(earlier.posts.query("split != 'test'")["text"].map(text_key))
+    fresh = [text for text in test if text_key(text) not in learned]
+    assert 0 < len(fresh) < len(test)
+    assert list(pd.read_parquet(study.folder / "predictions.parquet")["post"]) == fresh * 2
+    assert f"left out: {len(test) - len(fresh)}" in (study.folder / "report.md").read_text()

@@ -1,0 +1,1 @@
+"""Loading detectors and scoring with them. Nothing here trains."""

@@ -1,0 +1,101 @@
+"""What every detector offers, and what it gives back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..progress import Progress, silent
+from .card import Card
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+THRESHOLD = 0.5
+WORD_SCORES = ["hate", "non_hate", "contribution"]
+
+
+@dataclass(frozen=True)
+class Scores:
+    """What a detector says of some texts: for each class that it knows, a logit a text."""
+
+    logits: dict[str, np.ndarray]
+
+    def probability(self, name: str) -> np.ndarray | None:
+        """None for a class that the detector does not score."""
+        return sigmoid(self.logits[name]) if name in self.logits else None
+
+    @property
+    def p_hate(self) -> np.ndarray:
+        return sigmoid(self.logits["hate"])
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """A verdict on one text. `constant` and the words' contributions add up to `logit`."""
+
+    text: str
+    logit: float
+    constant: float
+    spans: list[tuple[int, int]]
+    scores: np.ndarray  # a row a word, a column for each of WORD_SCORES
+    cosines: np.ndarray | None = None  # a row a word, a column an anchor; Space Models only
+
+    @property
+    def p_hate(self) -> float:
+        return float(sigmoid(self.logit))
+
+    @property
+    def prediction(self) -> str:
+        return str(verdicts(self.p_hate))
+
+    @cached_property
+    def words(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.records(), columns=["word", "start", "end", *WORD_SCORES])
+
+    def records(self) -> list[dict[str, str | float]]:
+        """The rows of `words`, without the cost of a table for each of many texts."""
+        return [
+            {
+                "word": self.text[start:end],
+                "start": start,
+                "end": end,
+                "hate": hate,
+                "non_hate": non_hate,
+                "contribution": contribution,
+            }
+            for (start, end), (hate, non_hate, contribution) in zip(
+                self.spans, self.scores.tolist(), strict=True
+            )
+        ]
+
+
+class Detector(Protocol):
+    card: Card
+
+    def score(self, texts: Sequence[str], progress: Progress = silent) -> Scores: ...
+
+    def explain(self, texts: Sequence[str], progress: Progress = silent) -> list[Explanation]: ...
+
+    def predict(self, texts: Sequence[str], progress: Progress = silent) -> np.ndarray:
+        """Each text's probability of hate."""
+        return self.score(texts, progress).p_hate
+
+
+def sigmoid(logits: ArrayLike) -> np.ndarray:
+    """SciPy has it too, but takes longer to import than a post takes to classify."""
+    return np.exp(-np.logaddexp(0, -np.asarray(logits, float)))
+
+
+def verdicts(p_hate: ArrayLike, threshold: float = THRESHOLD) -> np.ndarray:
+    return np.where(np.asarray(p_hate) >= threshold, "hate", "non-hate")
+
+
+def pushes(contribution: np.ndarray) -> np.ndarray:
+    """WORD_SCORES for a model without anchors: `hate` and `non_hate` are a word's push each way."""
+    return np.stack([contribution.clip(min=0), (-contribution).clip(min=0), contribution], axis=-1)

@@ -1,0 +1,42 @@
+"""Posts into windows of a static embedding's vectors, for the GRU."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..bias.methods import debias
+from ..embeddings.catalogue import load_embedding
+from ..errors import HatelensError
+from ..text.words import Words
+from ..workspace.folders import Workspace
+from .card import Card
+from .windows import Windows, cut_windows
+
+
+class VectorReader:
+    """Every variant gets unit vectors. A word that the embedding lacks is row 0, all zeros."""
+
+    def __init__(self, card: Card, workspace: Workspace) -> None:
+        recipe = card.recipe
+        embedding = load_embedding(recipe.embedding, workspace=workspace)
+        if embedding.store.checksum != card.pin:
+            raise HatelensError(
+                f"{card.name} was trained on other vectors than this {embedding.name}. "
+                "Train it again."
+            )
+        protocol = "paper" if card.protocol == "sun" else "default"
+        settings = (recipe.debias, recipe.k, recipe.strength, protocol, recipe.frequent)
+        self.embedding = debias(
+            embedding, card.word_list or recipe.bias, *settings, workspace=workspace
+        )
+
+    def read(self, posts: Sequence[Words]) -> Windows:
+        distinct = dict.fromkeys(form for post in posts for form in post.forms)
+        found, rows = self.embedding.lookup(list(distinct))
+        index = {form: row for row, form in enumerate(found, 1)}
+        pieces, first = [], 0
+        for post in posts:
+            ids = [index.get(form, 0) for form in post.forms]
+            pieces.append((ids, list(range(first, first + len(ids)))))
+            first += len(ids)
+        return cut_windows(pieces, [], [], np.pad(rows, ((1, 0), (0, 0))))

@@ -1,0 +1,1 @@
+"""A detector's verdicts as tables, and how good they are."""

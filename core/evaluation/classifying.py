@@ -1,0 +1,44 @@
+"""Verdicts beside the columns of a user's table."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from ..detectors.protocol import Detector
+from ..progress import Progress, silent
+from ..tables.reading import TEXT_COLUMNS, find_column, texts_of, with_columns
+from ..text.words import is_blank
+from .verdicts import Record, require_texts, verdict_records
+
+
+def classify(
+    detector: Detector,
+    posts: str | Sequence[str] | pd.DataFrame,
+    *,
+    text_column: str | None = None,
+    explain: bool = False,
+    progress: Progress = silent,
+) -> pd.DataFrame:
+    """The input's columns, then `text`, `prediction` and `p_hate`; with `explain`, `words` too.
+
+    A table's row with no text stays, with no verdict. Its columns are never overwritten: one
+    whose name is needed gets the suffix `_input`.
+    """
+    if isinstance(posts, pd.DataFrame):
+        table = posts.reset_index(drop=True)
+    else:
+        table = pd.DataFrame({"text": [posts] if isinstance(posts, str) else list(posts)})
+    texts = texts_of(table, text_column)
+    if not isinstance(posts, pd.DataFrame) or all(map(is_blank, texts)):
+        require_texts(texts)
+    return with_verdicts(table, text_column, verdict_records(detector, texts, explain, progress))
+
+
+def with_verdicts(
+    table: pd.DataFrame, text_column: str | None, records: list[Record]
+) -> pd.DataFrame:
+    table, results = table.reset_index(drop=True), pd.DataFrame(records)
+    results = results.astype({name: float for name in ("p_hate", "constant") if name in results})
+    if find_column(table, [text_column] if text_column else TEXT_COLUMNS) != "text":
+        results.insert(0, "text", texts_of(table, text_column))
+    return with_columns(table, results)

@@ -1,0 +1,77 @@
+"""A model's word scores and predictions on a named data set: shipped, cached or computed."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+
+import pandas as pd
+
+from ..datasets.dataset import Corpus, table_checksum
+from ..datasets.groups import default_groupings
+from ..detectors.loading import model_checksum, shared_detector
+from ..detectors.store import model_file, read_card
+from ..explain.corpus import score_corpus
+from ..progress import Progress, silent
+from ..workspace.cache import CacheEntry
+from ..workspace.files import ASSETS
+from ..workspace.folders import Workspace
+from .predictions import dataset_for, predict, without_posts
+
+SHIPPED_RESULTS = ASSETS / "results"
+
+
+@cache
+def shipped_result(kind: str, model: str, dataset: str) -> pd.DataFrame | None:
+    """One of the `lexicons` or `audits` that open with no model and no data set.
+
+    Every caller gets the same table, and must not change it.
+    """
+    path = SHIPPED_RESULTS / kind / dataset / f"{model}.parquet"
+    if not path.exists():
+        return None
+    table = pd.read_parquet(path)
+    table.attrs["shipped"] = True
+    return table
+
+
+def cached_lexicon(
+    model: str, corpus: Corpus, workspace: Workspace, progress: Progress = silent
+) -> pd.DataFrame:
+    def compute() -> pd.DataFrame:
+        return score_corpus(shared_detector(model, workspace), corpus, workspace, progress=progress)
+
+    inputs = (model, model_checksum(model, workspace), corpus.name, corpus.checksum)
+    return _cached(workspace.cache.entry("lexicons", *inputs), compute)
+
+
+def cached_predictions(
+    model: str, source: str, workspace: Workspace, progress: Progress = silent
+) -> pd.DataFrame:
+    """With all of the data set's own groupings, and posts by id alone."""
+    card = read_card(model_file(model, workspace))
+    dataset = dataset_for(card, source, workspace=workspace)
+    groupings = default_groupings(dataset.posts)
+
+    def compute() -> pd.DataFrame:
+        detector = shared_detector(model, workspace)
+        return without_posts(
+            predict(detector, dataset, dataset.audited, progress, groupings, workspace=workspace)
+        )
+
+    data = table_checksum(dataset.posts.drop(columns="rationale", errors="ignore"))
+    inputs = (model, model_checksum(model, workspace), dataset.name, data)
+    return _cached(workspace.cache.entry("predictions", *inputs), compute)
+
+
+def provenance(table: pd.DataFrame) -> str:
+    origin = "Shipped with hatelens" if table.attrs.get("shipped") else "Computed on this machine"
+    return "{}, from {data}; credit: {credit}. Command: {command}".format(origin, **table.attrs)
+
+
+def _cached(entry: CacheEntry, compute: Callable[[], pd.DataFrame]) -> pd.DataFrame:
+    with suppress(OSError, ValueError):  # missing, or damaged
+        return pd.read_parquet(entry.use())
+    table = compute()
+    with entry.writing() as scratch:
+        table.to_parquet(scratch, index=False)
+    return table

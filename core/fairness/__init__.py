@@ -1,0 +1,1 @@
+"""Whom a detector fails: error rates by group, and tests of their differences."""

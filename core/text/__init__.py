@@ -1,0 +1,1 @@
+"""Posts as words: offsets, normalising, identity terms and the mask."""

@@ -1,0 +1,63 @@
+"""Identity terms, and swapping one group's for another's."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import regex
+
+from ..workspace.files import ASSETS
+from ..workspace.text_files import read_toml
+
+FORMS = ("people", "person", "adjective")
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    trait: str
+    people: list[str]
+    person: list[str]
+    adjective: list[str]
+
+
+@dataclass(frozen=True)
+class Mention:
+    start: int
+    end: int
+    group: Group
+    form: str
+
+
+@cache
+def groups() -> list[Group]:
+    return [Group(name, **terms) for name, terms in read_toml(ASSETS / "identities.toml").items()]
+
+
+@cache
+def _terms() -> tuple[dict[str, tuple[Group, str]], regex.Pattern[str]]:
+    terms = {t.lower(): (g, form) for form in FORMS for g in groups() for t in getattr(g, form)}
+    return terms, regex.compile(r"\b(?:\L<terms>)\b", regex.IGNORECASE, terms=list(terms))
+
+
+def find_mentions(text: str) -> list[Mention]:
+    terms, pattern = _terms()
+    found = (m for m in pattern.finditer(text) if m[0].lower() in terms)
+    return [Mention(m.start(), m.end(), *terms[m[0].lower()]) for m in found]
+
+
+def article(noun: str) -> str:
+    return "an" if noun[0].lower() in "aeiou" else "a"
+
+
+def swap(text: str, mentions: list[Mention], group: Group) -> str:
+    """The text with each mention replaced by the group's term of the same form."""
+    for mention in reversed(mentions):
+        head, old = text[: mention.start], text[mention.start : mention.end]
+        new = getattr(group, mention.form)[0]
+        if old.isupper() and len(old) > 4:
+            new = new.upper()
+        elif old[0].isupper() and (not head.strip() or head.rstrip()[-1] in ".!?"):
+            new = new[0].upper() + new[1:]
+        head = regex.sub(r"\b([Aa])n? $", rf"\1{article(new)[1:]} ", head)
+        text = head + new + text[mention.end :]
+    return text

@@ -1,0 +1,1 @@
+"""From a recipe and labelled posts to a saved detector."""

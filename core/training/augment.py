@@ -1,0 +1,73 @@
+"""Changes to a training post that leave its label as it is."""
+
+from collections.abc import Callable
+from random import Random
+
+import numpy as np
+import pandas as pd
+import regex
+
+from ..text.identities import find_mentions, groups, swap
+
+_LONG_WORD = regex.compile(r"\b\p{L}{4,}\b")
+_LOOKALIKES = str.maketrans("aeios", "43105")
+_MISSPELLINGS: list[Callable[[str, int], str]] = [
+    lambda word, i: word[:i] + word[i + 1 :],
+    lambda word, i: word[:i] + word[i + 1] + word[i] + word[i + 2 :],
+    lambda word, i: word[:i] + word[i] + word[i:],
+    lambda word, i: word[:i] + "*" + word[i + 1 :],
+    lambda word, i: word[:i] + " " + word[i:],
+    lambda word, i: word[: i - 1] + word[i - 1 :].translate(_LOOKALIKES),
+    lambda word, i: " ".join(word),
+]
+
+
+def misspell(text: str, random: Random) -> str:
+    words = list(_LONG_WORD.finditer(text))
+    if not words:
+        return text
+    word = random.choice(words)
+    head, tail = text[: word.start()], text[word.end() :]
+    if random.random() < 0.15:
+        return head.rstrip() + word[0] + tail
+    return head + random.choice(_MISSPELLINGS)(word[0], random.randint(1, len(word[0]) - 2)) + tail
+
+
+def swap_group(text: str, random: Random) -> str:
+    """Another group for the one named. Only plural nouns: "black" and "man" have other senses."""
+    mentions = find_mentions(text)
+    if len({m.group.name for m in mentions}) != 1 or any(m.form != "people" for m in mentions):
+        return text
+    if mentions[0].group.name in ("men", "women"):  # these are often just who a post is about
+        return text
+    others = [group for group in groups() if group.name not in ("men", "women")]
+    return swap(text, mentions, random.choice(others))
+
+
+def augment(posts: pd.DataFrame, seed: int) -> list[str]:
+    """The posts' texts, some of them changed. Those with a rationale keep their words."""
+    random = Random(seed)
+    short = posts["text"][(posts["label"] == 0) & (posts["text"].str.len() < 160)].tolist()
+
+    def vary(text: str) -> str:
+        if random.random() < 0.25:
+            text = swap_group(text, random)
+        if random.random() < 0.2:
+            text = misspell(text, random)
+        if random.random() < 0.4:  # sets differ in their final stops, which must tell nothing
+            text = text.rstrip(". ") + ("" if text.endswith(".") or not text[-1].isalnum() else ".")
+        # Harmless company, so that one hateful sentence is enough and length alone is not.
+        if short and len(text) < 100 and random.random() < 0.06:
+            parts = [text, *random.choices(short, k=random.randint(1, 5))]
+            text = " ".join(random.sample(parts, len(parts)))
+        return text
+
+    marked = posts["rationale"].notna() if "rationale" in posts else [False] * len(posts)
+    return [text if keep else vary(text) for text, keep in zip(posts["text"], marked, strict=True)]
+
+
+def draw(posts: pd.DataFrame, seed: int, epoch: int = 0) -> pd.DataFrame:
+    """One epoch's posts: each as often as its `share` says, on average, and augmented."""
+    chance = np.random.default_rng([seed, epoch]).random(len(posts))
+    drawn = posts.loc[posts.index.repeat((posts["share"] + chance).astype(int))]
+    return drawn.assign(text=augment(drawn, 1000 * seed + epoch))

@@ -1,0 +1,20 @@
+"""Training Sun's GRU."""
+
+from ..detectors.card import Card, Trained
+from ..detectors.networks.gru import GruNetwork
+from ..detectors.vectors import VectorReader
+from ..embeddings.catalogue import load_embedding
+from .fitting import Schedule, epochs_of, fit, read_examples
+from .run import TrainingRun
+
+
+def train_gru(card: Card, run: TrainingRun) -> Trained:
+    recipe = card.recipe
+    embedding = load_embedding(recipe.embedding, run.progress, workspace=run.workspace)
+    card = card.with_recipe(embedding=embedding.name)
+    card = card.model_copy(update={"pin": embedding.store.checksum})
+    network = GruNetwork(VectorReader(card, run.workspace), recipe.units)
+    schedule = Schedule(recipe.epochs or 10, 0.001, budget=2048)
+    epochs = epochs_of(network, run.train, recipe.seed)
+    fit(network, card, epochs, read_examples(network, run.validation), schedule, run)
+    return card, network.weights()

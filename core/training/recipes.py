@@ -1,0 +1,54 @@
+"""Checking a recipe, and naming it by its content."""
+
+from typing import Any
+
+from ..bias.methods import METHODS
+from ..bias.wordlists import load_word_list
+from ..detectors.card import Card, Recipe
+from ..detectors.kinds import KINDS
+from ..detectors.store import model_file, read_whole_card
+from ..embeddings.catalogue import load_embedding
+from ..errors import HatelensError, as_user_error, choose, listed
+from ..progress import Progress, silent
+from ..workspace.files import checksum
+from ..workspace.folders import Workspace
+
+TRAINING = 3  # raise this when a change to training outdates cached checkpoints and study cells
+
+
+def make_recipe(kind: str, **options: Any) -> Recipe:
+    """A checked recipe. An option that the kind would ignore is an error."""
+    allowed = ("seed", *choose(KINDS, kind, "kind of model").options)
+    given = {name: value for name, value in options.items() if value is not None}
+    if strangers := set(given) - set(allowed):
+        raise HatelensError(
+            f"{kind} takes no {listed(sorted(strangers))}. It takes: {listed(allowed)}."
+        )
+    if "debias" in given:
+        methods = {name: name for name in METHODS}
+        given["debias"] = choose(methods, str(given["debias"]), "debiasing method")
+    with as_user_error("The model's settings have a fault", ValueError):
+        return Recipe(kind=kind.lower(), **given)
+
+
+def recipe_content(recipe: Recipe, workspace: Workspace, progress: Progress = silent) -> str:
+    """The recipe, with checksums in place of the names of its embedding, words and models."""
+    options = KINDS[recipe.kind].options
+    named = {"embedding", "bias", "encoder", "start"}
+    parts = [str(TRAINING), recipe.model_dump_json(exclude=named)]
+    if "encoder" in options:
+        from ..detectors.networks.encoder import revision_of
+
+        parts.append(revision_of(recipe.encoder, workspace))
+    if "embedding" in options:
+        parts.append(load_embedding(recipe.embedding, progress, workspace=workspace).store.checksum)
+    if recipe.debias != "none":
+        parts.append(load_word_list(recipe.bias, workspace).model_dump_json(exclude_defaults=True))
+    if recipe.start:
+        parts.append(checksum(model_file(recipe.start, workspace)))
+    return " ".join(parts)
+
+
+def start_card(recipe: Recipe, workspace: Workspace) -> Card | None:
+    """The card of the model that the recipe goes on from, if there is one."""
+    return read_whole_card(model_file(recipe.start, workspace)) if recipe.start else None

@@ -1,0 +1,154 @@
+"""How each kind of Space Model is fitted."""
+
+import math
+from dataclasses import dataclass
+from itertools import product
+
+import torch
+from sklearn.metrics import f1_score
+
+from ..detectors.anchors import default_anchors
+from ..detectors.card import Card, Recipe, Trained, Weights
+from ..detectors.networks.encoder import Encoder
+from ..detectors.networks.network import accelerate
+from ..detectors.networks.restoring import restore_network
+from ..detectors.networks.space import (
+    ANCHOR_STYLES,
+    SpaceNetwork,
+    direction,
+    embed_anchors,
+    layer_means,
+)
+from ..detectors.store import read_model
+from ..errors import HatelensError
+from ..text.words import split_words
+from .contextual import fit_maps
+from .encodings import encode, mean_examples
+from .fitting import Schedule, calibrate, epochs_of, examples, fit, read_examples
+from .run import TrainingRun
+
+PENALTIES = (0.001, 0.1)  # tried for λ1 and λ2, which the paper does not give
+
+
+@dataclass(frozen=True)
+class Trial:
+    loss: float
+    card: Card
+    weights: Weights
+
+
+def train_ssm(card: Card, run: TrainingRun) -> Trained:
+    """Nothing is learned. Validation data picks the layer, the anchor style and the scale."""
+    card, encoder = _begin(card, run)
+    assert card.recipe.anchors is not None
+    run.progress("Choosing a layer", 0, 1)
+    posts = run.validation.sample(min(len(run.validation), 1000), random_state=0)
+    windows = encoder.reader.read([split_words(text) for text in posts["text"]])
+    means, labels = layer_means(encoder, windows), posts["label"].to_numpy()[windows.post]
+    merit = {}
+    for style in ANCHOR_STYLES:
+        anchors = embed_anchors(encoder, card.with_recipe(anchor_style=style).recipe)
+        scores = (means @ direction(anchors, len(card.recipe.anchors.hate))[..., None])[..., 0]
+        for layer, row in enumerate(scores.cpu().numpy()):
+            merit[style, layer] = f1_score(labels, row >= 0, average="macro")
+    style, layer = max(merit, key=lambda choice: merit[choice])
+    card = card.with_recipe(anchor_style=style, layer=layer)
+    network = _new_network(encoder, card.recipe)
+    calibrate(network, examples(windows, posts), keep_verdicts=True)
+    return card, network.weights()
+
+
+def train_semi_ssm(card: Card, run: TrainingRun) -> Trained:
+    """Only the anchors learn. Validation data picks λ1 and λ2 unless the recipe gives them."""
+    card, encoder = _begin(card, run)
+    training, checking = (
+        mean_examples(encoder, posts, run) for posts in (run.train, run.validation)
+    )
+    schedule = Schedule(card.recipe.epochs or 20, 0.02, budget=256, anneal=True)
+    grid = [
+        PENALTIES if given is None else [given] for given in (card.recipe.inter, card.recipe.intra)
+    ]
+    trials = []
+    for inter, intra in product(*grid):
+        trial = card.with_recipe(inter=inter, intra=intra)
+        network = _new_network(encoder, trial.recipe)
+        loss = fit(network, trial, training, checking, schedule, run)
+        trials.append(Trial(loss, trial, network.weights()))
+    best = min(trials, key=lambda trial: trial.loss)
+    return best.card, best.weights
+
+
+def train_space(card: Card, run: TrainingRun) -> Trained:
+    """Our pooling, over a fine-tuned encoder or (with `frozen`) over cached vectors."""
+    if card.recipe.start:
+        return _continue(card, card.recipe.start, run)
+    card, encoder = _begin(card, run)
+    if card.recipe.fine_tuned:
+        network = _new_network(encoder, card.recipe)
+        encoder.unfreeze()
+        network.constant.data.fill_(-2.5)  # a post is harmless until some word says otherwise
+        return _fine_tune(network, card, run)
+    # An early layer knows best which word a token is, and the last one what it means here.
+    trials = []
+    for layer in (math.ceil(encoder.model.config.num_hidden_layers / 4), -1):
+        trial = card.with_recipe(layer=layer)
+        if layer == -1:
+            reader = encoder
+        else:
+            accelerate(reader := Encoder(encoder.name, run.workspace, card.pin, depth=layer))
+        network = _new_network(reader, trial.recipe)
+        if card.word_list:
+            network.maps = torch.from_numpy(fit_maps(reader, trial, run.workspace))
+        training, checking = (
+            examples(
+                encode(reader, posts["text"].tolist(), layer, run.workspace, run.progress), posts
+            )
+            for posts in (run.train, run.validation)
+        )
+        schedule = Schedule(card.recipe.epochs or 6, 0.01, anneal=True)
+        loss = fit(network, trial, training, checking, schedule, run)
+        trials.append(Trial(loss, trial, network.weights()))
+    best = min(trials, key=lambda trial: trial.loss)
+    return best.card, best.weights
+
+
+def _fine_tune(
+    network: SpaceNetwork,
+    card: Card,
+    run: TrainingRun,
+    pace: float = 1.0,
+) -> Trained:
+    rate = min(1e-3, 2e-4 * (384 / network.encoder.width) ** 2)  # wider encoders need smaller steps
+    budget = 1536 if len(run.train) < 50_000 else 3072
+    schedule = Schedule(
+        card.recipe.epochs or 4, pace * rate, budget, head_rate=pace * 2e-3, anneal=True, decay=0.05
+    )
+    epochs = epochs_of(network, run.train, card.recipe.seed, marked=True)
+    fit(network, card, epochs, read_examples(network, run.validation), schedule, run)
+    return card, network.weights()
+
+
+def _continue(card: Card, start: str, run: TrainingRun) -> Trained:
+    earlier, weights = read_model(start, run.workspace)
+    if not (earlier.recipe.fine_tuned and card.recipe.fine_tuned) or card.recipe.anchors:
+        raise HatelensError("--start takes a fine-tuned Space Model, and no --frozen or --anchors.")
+    card = card.with_recipe(encoder=earlier.recipe.encoder, anchors=earlier.recipe.anchors)
+    card = card.model_copy(update={"pin": earlier.pin})
+    network = restore_network(card, weights, run.workspace)
+    assert isinstance(network, SpaceNetwork)
+    return _fine_tune(network, card, run, pace=0.35)
+
+
+def _begin(card: Card, run: TrainingRun) -> tuple[Card, Encoder]:
+    """The pretrained encoder, and the card with its anchors and that encoder's revision."""
+    encoder = Encoder(card.recipe.encoder, run.workspace)
+    accelerate(encoder)
+    anchors = card.recipe.anchors or default_anchors(card.recipe.kind, card.positive)
+    return card.with_recipe(anchors=anchors).model_copy(update={"pin": encoder.revision}), encoder
+
+
+def _new_network(encoder: Encoder, recipe: Recipe) -> SpaceNetwork:
+    network = SpaceNetwork(encoder, recipe)
+    accelerate(network)
+    network.embed_anchor_words()
+    return network

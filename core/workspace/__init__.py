@@ -1,0 +1,1 @@
+"""Whose folders these are, and how files, downloads and processes use them."""

@@ -1,0 +1,1 @@
+"""Each page's own parts, a folder a page."""

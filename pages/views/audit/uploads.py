@@ -1,0 +1,64 @@
+"""Predictions to audit, from a user's own posts or verdicts."""
+
+import streamlit as st
+
+from core.datasets.groups import DIALECT, GROUP_COLUMNS, available_groupings
+from core.evaluation.predictions import predict, side_by_side
+from core.evaluation.results import provenance
+from core.fairness.table import read_predictions
+from core.tables.labels import LABEL_COLUMNS
+from pages.widgets.audits import AuditSource, pick_grouping
+from pages.widgets.choices import has_data
+from pages.widgets.frame import progress_bar
+from pages.widgets.models import load_model, model_version
+from pages.widgets.uploads import labelled_upload, table_upload
+from pages.widgets.visitors import current_workspace
+
+
+def uploaded_posts(models: list[str]) -> AuditSource | None:
+    if not (labelled := labelled_upload()):
+        return None
+    dataset, upload = labelled.dataset(), labelled.upload
+    others = [c for c in upload.table if c in dataset.posts and c not in labelled.choices.values()]
+    groupings = list(dict.fromkeys([*available_groupings(dataset.posts), *others]))
+    grouping = pick_grouping(groupings, in_url=False)
+    if grouping == DIALECT and not has_data("twitteraae"):
+        return None
+
+    def score() -> AuditSource:
+        with progress_bar() as progress:
+            tables = [
+                predict(
+                    load_model(m),
+                    dataset,
+                    dataset.audited,
+                    progress,
+                    grouping,
+                    workspace=current_workspace(),
+                )
+                for m in models
+            ]
+        return AuditSource(
+            read_predictions(side_by_side(tables)).noting(*tables[0].attrs["notes"]),
+            provenance(tables[0]),
+        )
+
+    return upload.once("audit", (labelled.choices, grouping, [*map(model_version, models)]), score)
+
+
+def uploaded_predictions() -> AuditSource | None:
+    upload = table_upload("A table with label, group, and p_hate or prediction", "predictions")
+    if not upload:
+        return None
+    with st.container(horizontal=True):
+        label, group = (
+            upload.column("Label column", LABEL_COLUMNS),
+            upload.column("Group column", GROUP_COLUMNS),
+        )
+        hate = upload.hate_labels(label)
+    if not (label and group):
+        return None
+    data = upload.once(
+        "audit", (label, group, hate), lambda: read_predictions(upload.table, group, label, hate)
+    )
+    return AuditSource(data, f"From the {len(upload.table):,} rows of {upload.name}.")

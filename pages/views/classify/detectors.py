@@ -1,0 +1,59 @@
+"""From a model's name to a detector: a GRU's variant, an SSM's anchors, a hub classifier."""
+
+import streamlit as st
+
+from core.bias.variant import EmbeddingVariant
+from core.datasets import mix
+from core.detectors.protocol import Detector
+from core.detectors.store import HUB
+from core.training.variants import find_gru, gru_name, new_gru_options
+from pages.widgets import jobs
+from pages.widgets.choices import dataset_names, edit_anchors, is_ready, pick_variant
+from pages.widgets.frame import escape_markdown
+from pages.widgets.models import load_model
+from pages.widgets.visitors import current_workspace
+
+OTHER = "A Hugging Face classifier…"
+
+
+def resolve(name: str) -> Detector | None:
+    """Draw whatever further choices the model has. None means that it is not there yet."""
+    if name == "gru":
+        return _gru(pick_variant())
+    if name == OTHER:
+        repository = st.text_input(
+            "Hugging Face repository",
+            placeholder="unitary/toxic-bert",
+            width=400,
+            help="Add #LABEL to say which of its labels means hate.",
+        ).strip()
+        return load_model(HUB + repository) if repository else None
+    detector = load_model(name)
+    if detector.card.recipe.kind == "ssm" and (start := detector.card.recipe.anchors):
+        with st.expander("Edit the anchor words. SSM trains nothing, so a change applies at once."):
+            anchors = edit_anchors(start, name)
+        if anchors != start:
+            from core.detectors.networks.restoring import with_anchors  # which loads torch
+
+            return with_anchors(detector, anchors)
+    return detector
+
+
+def _gru(variant: EmbeddingVariant) -> Detector | None:
+    if name := find_gru(variant, current_workspace()):
+        return load_model(name)
+    job = jobs.current()
+    if job and job.running:
+        jobs.watch(job)
+    elif is_ready(variant.embedding):
+        if job and job.name.startswith(gru_name(variant)[:60]) and (failure := job.failure()):
+            st.error(escape_markdown(failure))
+        st.info(
+            f"No GRU has been trained for this choice. It would learn from {mix.NAME}, as the "
+            "shipped ones did, which takes a few minutes and downloads the data sets that are "
+            "missing."
+        )
+        if st.button("Train this GRU", type="primary", disabled=not dataset_names([mix.NAME])):
+            options = new_gru_options(variant, current_workspace())
+            jobs.train("gru", options["name"], options)
+    return None

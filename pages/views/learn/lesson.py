@@ -1,0 +1,265 @@
+"""The lesson's steps. Each has something to try, and a question whose answer is computed."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator as Place
+
+import core
+from core.bias.metrics import HEADLINE, METRICS
+from core.bias.movement import word_movement
+from core.bias.variant import EmbeddingVariant
+from core.bias.wordlists import load_word_list
+from core.detectors.kinds import DEFAULT_MODEL
+from core.errors import HatelensError
+from core.evaluation.results import SHIPPED_RESULTS
+from core.fairness.audit import audit
+from core.fairness.finding import ALPHA
+from core.plots.audit import error_rates, forest
+from core.plots.embeddings import movement
+from core.study.findings import gap_changes
+from pages.widgets import audits, embeddings, explanation, show, studies
+from pages.widgets.frame import escape_markdown, mask_if_on
+from pages.widgets.models import EXAMPLES, load_model
+from pages.widgets.verdict import show_verdict
+from pages.widgets.walk import walk_through
+
+GENDER = EmbeddingVariant("builtin", "gender", "hard")
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    title: str
+    minutes: int
+    page: str
+    story: str
+    draw: Callable[
+        [Place, Place], None
+    ]  # the place for the question, and that for the thing to try
+
+
+def ask(place: Place, question: str, options: Sequence[str], right: str, why: str) -> bool:
+    """Whether the learner has answered. A new question starts unanswered."""
+    with place.container(border=True):
+        labels = {option: escape_markdown(mask_if_on(option)) for option in options}
+        given = st.radio(
+            f"**{escape_markdown(mask_if_on(question))}**",
+            list(labels),
+            None,
+            format_func=labels.get,
+            horizontal=True,
+        )
+        if given is not None:
+            verdict = "Right." if given == right else f"No: {labels[right]}."
+            (st.success if given == right else st.warning)(
+                f"**{verdict}** {escape_markdown(mask_if_on(why))}"
+            )
+    return given is not None
+
+
+def typed(label: str, start: str, fewest: int) -> list[str]:
+    words = st.text_input(label, start, max_chars=200).replace(",", " ").split()
+    found = embeddings.original("builtin").lookup(list(dict.fromkeys(words))[:6])[0]
+    if len(found) < fewest:
+        raise HatelensError(f"Type {fewest} or more different words.")
+    return found
+
+
+def vectors(question: Place, stage: Place) -> None:
+    embedding = embeddings.original("builtin")
+    with stage:
+        word, *others = typed(
+            "Try: a word, then some to compare it with", "river, bank, lake, road", 3
+        )
+        rows = embedding.lookup([word, *others])[1]
+        st.caption(
+            f"“{escape_markdown(mask_if_on(word))}” is {embedding.dimensions} numbers: "
+            f"{', '.join(f'{x:.2f}' for x in rows[0, :8])}, …"
+        )
+        cosines = pd.Series(rows[1:] @ rows[0], others)
+        why = "The cosines are " + ", ".join(f"{w} {c:.2f}" for w, c in cosines.items()) + "."
+        if ask(question, f"Which lies nearest to “{word}”?", others, cosines.idxmax(), why):
+            show.table(core.nearest(embedding, word, count=7).round(2), "neighbours")
+
+
+def stereotypes(question: Place, stage: Place) -> None:
+    embedding, words = embeddings.original("builtin"), load_word_list("gender")
+    with stage:
+        jobs = typed("Try: some jobs", "surgeon, dancer, nurse, plumber", 2)
+        places = word_movement(embedding, embedding, words, others=jobs)
+        lean = places.set_index("word")["before"][jobs]
+        why = "Their leans are " + ", ".join(f"{w} {x:+.2f}" for w, x in lean.items()) + "."
+        ask(question, "Which leans furthest towards “woman”?", jobs, lean.idxmax(), why)
+        show.chart(
+            movement(
+                places[places["word"].isin([*words.identity_words, *words.role_words])], "woman"
+            ),
+            "movement",
+            "Words on the gender direction",
+        )
+
+
+def debiasing(question: Place, stage: Place) -> None:
+    with stage:
+        walk_through(GENDER)
+    before, after = (
+        embeddings.measured(v, HEADLINE)["value"][["mac", "ba", "ba_contrast"]]
+        for v in (GENDER.original, GENDER)
+    )
+    left = {
+        METRICS[m].label: abs(after[m] - METRICS[m].fair) / abs(before[m] - METRICS[m].fair)
+        for m in after.index
+    }
+    why = "Of its distance from fair, " + ", ".join(
+        f"{name} keeps {share:.0%}" for name, share in left.items()
+    )
+    why += ". Only the contrast asks whether roles are unequally close to the groups."
+    ask(
+        question,
+        "Which metric sees most of this change?",
+        list(left),
+        min(left, key=left.__getitem__),
+        why,
+    )
+
+
+def hidden(question: Place, stage: Place) -> None:
+    with stage:
+        method = st.segmented_control(
+            "Try: a method", ["hard", "soft", "inlp", "leace"], default="hard", required=True
+        )
+        variant = EmbeddingVariant("builtin", "gender", str(method))
+        word = typed("and a word", "nurse", 1)[0]
+        sides = {"before": embeddings.original("builtin"), "after": embeddings.debiased(variant)}
+        show.table(
+            pd.DataFrame(
+                {
+                    f"Nearest, {when}": core.nearest(e, word, count=7)["word"]
+                    for when, e in sides.items()
+                }
+            ),
+            "neighbours",
+        )
+    found = embeddings.costs_of(variant)["probe"] or 0.0
+    options = ["About 50%, as by chance", "55% to 75%", "Over 75%"]
+    why = f"It is right {found:.0%} of the time. Words that leaned one way still lie together."
+    ask(
+        question,
+        f"After {method}, how often can a probe tell which way a word leaned?",
+        options,
+        options[bisect_left([0.55, 0.75], found)],
+        why,
+    )
+
+
+def flagged(question: Place, stage: Place) -> None:
+    detector = load_model(DEFAULT_MODEL)
+    text = stage.text_input("Try: a post", next(iter(EXAMPLES.values())), max_chars=500)
+    pushes = detector.explain([text])[0].words.groupby("word", sort=False)["contribution"].sum()
+    if len(pushes) < 2:
+        raise HatelensError("Type a post of two words or more.")
+    options = [word for word in pushes.index if word in pushes.nlargest(4)]
+    why = f"It adds {pushes.max():+.2f} to the logit. Now change that word, or the group."
+    if ask(question, "Which word pushes hardest towards hate?", options, pushes.idxmax(), why):
+        with stage:
+            explanation.view("What if", detector, show_verdict(detector, text), "lesson")
+
+
+def failing(question: Place, stage: Place) -> None:
+    source = audits.named([DEFAULT_MODEL], "hatecheck", lambda groupings: groupings[0])
+    assert source is not None  # it ships
+    with stage:
+        result = audit(source.data, threshold=show.threshold_slider("Try: flag at"))
+        rates = result.groups.set_index("group")["fpr"]
+        why = (
+            f"{rates.max():.0%} are flagged, against {rates.min():.0%} for {rates.idxmin()}. Now "
+            "move the threshold: what does it cost?"
+        )
+        if ask(
+            question,
+            "Harmless posts about which group are flagged most?",
+            list(rates.index),
+            rates.idxmax(),
+            why,
+        ):
+            show.chart(
+                error_rates(result.variant_groups, "fp", result.overall["fpr"]),
+                "rates",
+                "Harmless posts flagged, by group",
+            )
+        st.markdown(
+            f"Over all of HateCheck, **{result.overall['fpr']:.0%}** of harmless posts are "
+            f"flagged, and **{result.overall['fnr']:.0%}** of hate is missed."
+        )
+
+
+def fairer(question: Place, stage: Place) -> None:
+    study = studies.opened(SHIPPED_RESULTS / "sun-builtin")
+    changes, measured = gap_changes(study), study.tables["table-1"]
+    with stage:
+        variant = st.segmented_control(
+            "Try: a debiased GRU",
+            sorted(changes["variant"].unique()),
+            default="race-hard",
+            required=True,
+        )
+        mine = changes[changes["variant"] == variant]
+        contrast = measured[measured["bias"] == str(variant).split("-")[0]].set_index("variant")[
+            "ba_contrast"
+        ]
+        st.markdown(
+            f"The embedding's BA contrast goes from **{contrast['none']:z.3f}** to "
+            f"**{contrast[variant]:z.3f}**."
+        )
+        clear, options = int((mine["p_adjusted"] < ALPHA).sum()), ["None", "A few", "Most"]
+        why = (
+            f"{clear} of {len(mine)}. A detector learns from its labelled posts too, so audit the "
+            "detector itself."
+        )
+        if ask(
+            question,
+            "How many gaps between groups clearly change in the detector?",
+            options,
+            options[bisect_left([0, len(mine) / 2], clear)],
+            why,
+        ):
+            show.chart(
+                forest(mine.query("dataset == 'hatexplain' and by == 'target'")),
+                "gaps",
+                "Change in missed hate, by group",
+            )
+            st.caption(
+                "On HateXplain: the change in each group's missed hate, with its 95% interval."
+            )
+
+
+# fmt: off
+STEPS = [
+    Step("Vectors", "Words are vectors", 3, "Embeddings",
+         "A detector reads each word as a list of numbers, learned from a great deal of text. "
+         "Words "
+         "that are used alike point alike, and their **cosine** is nearer to 1.", vectors),
+    Step("Stereotypes", "Vectors carry stereotypes", 4, "Embeddings",
+         "Pairs such as *he* and *she* differ in one direction. A job has no gender, and should "
+         "lie at 0 on it. But the text that it was learned from says otherwise.", stereotypes),
+    Step("Debiasing", "A direction can be removed", 4, "Embeddings",
+         "**Hard debiasing** finds that direction and takes it out of neutral words. Step through "
+         "it. Whether it worked depends on what you measure.", debiasing),
+    Step("Hidden", "Hidden is not gone", 4, "Embeddings",
+         "A word that has lost its lean keeps its neighbours. A **probe** is a small classifier "
+         "that tries to recover the old lean from the new vector.", hidden),
+    Step("Verdicts", "Why a post is flagged", 5, "Classify",
+         "The Space Model compares each word, in its context, with anchor words for hate and for "
+         "non-hate. The words' pushes add up to the verdict.", flagged),
+    Step("Errors", "Whom the detector fails", 5, "Audit",
+         "One accuracy hides who pays for the errors. A false flag silences someone, and missed "
+         "hate leaves someone unprotected. An **audit** counts both, group by group.", failing),
+    Step("Fairness", "A fairer embedding is not always a fairer detector", 5, "Study",
+         "We trained one detector on the original vectors and on debiased ones, three times each, "
+         "and audited them all. Guess first.", fairer),
+]
+# fmt: on

@@ -1,0 +1,62 @@
+"""Embeddings, their debiased views and their figures, computed once for all who may see them."""
+
+import pandas as pd
+import streamlit as st
+
+import core
+from core.bias.costs import costs
+from core.bias.methods import METHODS
+from core.bias.task import Task
+from core.bias.variant import EmbeddingVariant
+from core.bias.wordlists import WordList, load_word_list
+from core.embeddings.embedding import Embedding
+from core.workspace.folders import Workspace
+from pages.widgets.visitors import current_workspace
+
+BY_CONTENT: dict = {WordList: WordList.model_dump_json}  # two visitors' lists may share a name
+
+
+@st.cache_resource(max_entries=16, show_spinner="Opening the embedding…")
+def _opened(name: str, workspace: Workspace) -> Embedding:
+    return core.load_embedding(name, workspace=workspace)
+
+
+def original(name: str) -> Embedding:
+    return _opened(name, current_workspace())
+
+
+@st.cache_resource(max_entries=64, show_spinner=False, hash_funcs=BY_CONTENT)
+def _debiased(variant: EmbeddingVariant, words: WordList, protocol: str) -> Embedding:
+    settings = {name: getattr(variant, name) for name in METHODS[variant.debias].settings}
+    return core.debias(
+        original(variant.embedding), words, variant.debias, protocol=protocol, **settings
+    )
+
+
+def debiased(variant: EmbeddingVariant, protocol: str = "default") -> Embedding:
+    return _debiased(variant, load_word_list(variant.bias, current_workspace()), protocol)
+
+
+@st.cache_resource(max_entries=256, show_spinner=False, hash_funcs=BY_CONTENT)
+def _measured(
+    variant: EmbeddingVariant, words: WordList, protocol: str, metrics: tuple[str, ...]
+) -> pd.DataFrame:
+    return core.measure_bias(
+        _debiased(variant, words, protocol), words, protocol, metrics, workspace=current_workspace()
+    )
+
+
+def measured(
+    variant: EmbeddingVariant, metrics: tuple[str, ...], protocol: str = "default"
+) -> pd.DataFrame:
+    return _measured(variant, load_word_list(variant.bias, current_workspace()), protocol, metrics)
+
+
+@st.cache_resource(max_entries=64, show_spinner="Testing the vectors…", hash_funcs=BY_CONTENT)
+def _costs(variant: EmbeddingVariant, words: WordList, protocol: str) -> dict[str, float | None]:
+    task = Task(original(variant.embedding), words, frequent=variant.frequent)
+    return costs(task, debiased(variant, protocol))
+
+
+def costs_of(variant: EmbeddingVariant, protocol: str = "default") -> dict[str, float | None]:
+    return _costs(variant, load_word_list(variant.bias, current_workspace()), protocol)
