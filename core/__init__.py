@@ -3,10 +3,15 @@
 Names load on first use, so that no work waits for a library that it does not need.
 """
 
+import os
 from importlib import import_module
 from typing import Any
 
 __version__ = "0.1.0"
+
+# hatelens sends no usage statistics. These libraries would, and read the setting as they load.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 _MODULES = {
     "HatelensError": "errors",

@@ -16,7 +16,7 @@ from .windows import Batch, Windows
 INPUTS = ("tokens", "mask", "content")
 OUTPUTS = ("logits", "attributions")  # the second where the network splits its logit exactly
 
-onnxruntime.disable_telemetry_events()
+onnxruntime.disable_telemetry_events()  # in case a program loaded it before hatelens
 
 
 class GraphRuntime:

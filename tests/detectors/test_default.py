@@ -9,14 +9,15 @@ from core.workspace.files import ROOT
 
 
 @pytest.mark.parametrize(
-    ("dataset", "measure", "column"),
-    [("hatecheck", "accuracy", 0), ("hatecheck", "macro_f1", 1), ("vidgen", "macro_f1", 2)],
+    ("dataset", "columns"),
+    [("hatecheck", {"accuracy": 0, "macro_f1": 1}), ("vidgen", {"macro_f1": 2})],
 )
-def test_it_scores_what_its_card_says(shipped, need, dataset, measure, column):
+def test_it_scores_what_its_card_says(shipped, need, dataset, columns):
     card = (ROOT / "docs" / "model-card.md").read_text("utf-8")
     stated = re.search(r"^\| `space` \|(.+)\|$", card, re.M)[1].split("|")
     summary = core.evaluate(shipped("space"), core.load_dataset(need(dataset))).summary
-    assert 100 * summary[measure] == pytest.approx(float(stated[column]), abs=0.4)
+    for measure, column in columns.items():
+        assert 100 * summary[measure] == pytest.approx(float(stated[column]), abs=0.4)
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,9 @@ def test_scores_have_their_values_by_hand():
 def test_cached_predictions_follow_the_datas_content(shipped, workspace, tmp_path):
     path, rows = tmp_path / "same-name.csv", []
     for labels in ([1, 0], [0, 1]):
-        pd.DataFrame({"text": ["go away", "hello"], "label": labels, "group": "g"}).to_csv(path)
+        pd.DataFrame({"text": ["go away", "hello, zebra"], "label": labels, "group": "g"}).to_csv(
+            path
+        )
         rows.append(list(cached_predictions("gru", str(path), workspace)["label"]))
     assert rows == [[1, 0], [0, 1]]
 

@@ -57,10 +57,11 @@ def broken_hub(fault):
 
 
 def python(*arguments, **settings):
+    inherited = {name: value for name, value in os.environ.items() if "TELEMETRY" not in name}
     return subprocess.run(
         [sys.executable, *arguments],
         cwd=ROOT,
-        env=os.environ | {"NO_PROXY": "127.0.0.1"} | settings,
+        env=inherited | {"NO_PROXY": "127.0.0.1"} | settings,
         capture_output=True,
         text=True,
     )
@@ -83,3 +84,13 @@ def test_a_download_that_cannot_start_asks_once_and_says_so_in_a_sentence(fault,
         "check the network.\n"
     )
     assert len(seen) == (fault != "refuses")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it knows where Linux would keep the file")
+def test_scoring_starts_no_telemetry(shipped, tmp_path):
+    """With telemetry on, ONNX Runtime first writes a device identifier to the user's cache."""
+    shipped("space")
+    done = python(
+        "-m", "core", "classify", "a post", HOME=str(tmp_path), XDG_CACHE_HOME=str(tmp_path)
+    )
+    assert (done.returncode, list(tmp_path.iterdir())) == (0, [])
