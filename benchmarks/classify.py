@@ -1,33 +1,52 @@
-"""Posts a second, beside unitary/toxic-bert: the same posts, one run, no cached results.
+"""Classifying, beside unitary/toxic-bert: the same posts, one run, no cached results.
 
-    python -m benchmarks.classify [--dataset davidson] [--posts 512]
-
-With HATELENS_FLOAT32=1, hatelens runs as it does on a processor without bfloat16.
+python -m benchmarks.classify [--posts 256] [--explained 3]
 """
 
-import time
+import subprocess
+import sys
 from collections.abc import Callable
-from statistics import median
+from functools import partial
 
+import numpy as np
 import torch
 import typer
 from captum.attr import LayerIntegratedGradients
-from tabulate import tabulate
 from transformers import pipeline
 
 import core
+from core.detectors.kinds import DEFAULT_MODEL
 from core.detectors.networks.device import best_precision
+from core.detectors.networks.restoring import restore_network
+from core.detectors.networks.runtime import TorchRuntime
+from core.detectors.neural import NeuralDetector
+from core.detectors.protocol import Detector
+from core.detectors.store import read_model
 from core.text.words import normalise
+from core.workspace.files import ROOT
+from core.workspace.folders import default_workspace
+
+from .timing import seconds, show
 
 PEER = "unitary/toxic-bert"
+POST = "Refugees are welcome here"
+PEER_SCRIPT = f"""
+from transformers import pipeline
+print(pipeline("text-classification", {PEER!r})({POST!r}))
+"""
+LONG = 250  # characters, from which a comment counts as long
 Job = Callable[[list[str]], object]
 
 
-def rate(job: Job, texts: list[str]) -> float:
-    normalise.cache_clear()
-    start = time.perf_counter()
-    job(texts)
-    return len(texts) / (time.perf_counter() - start)
+def rate(job: Job, texts: list[str], repeats: int = 1) -> float:
+    """Posts a second."""
+
+    def uncached() -> None:
+        normalise.cache_clear()
+        job(texts)
+
+    job(texts[: len(texts) // 8 + 1])
+    return len(texts) / seconds(uncached, repeats)
 
 
 def peer_classifier(dtype: torch.dtype) -> Job:
@@ -50,32 +69,63 @@ def peer_explainer() -> Job:
     return explain
 
 
-def main(dataset: str = "davidson", posts: int = 512, explained: int = 6) -> None:
-    texts = (
-        core.load_dataset(dataset).split("test")["text"].sample(posts + 32, random_state=0).tolist()
-    )
-    warm_up, texts = texts[:32], texts[32:]
-    space = core.load_detector("space")
+def from_the_shell() -> None:
+    lines = {
+        "hatelens classify": ["-m", "core", "classify", POST],
+        "import torch": ["-c", "import torch"],
+        "A script with toxic-bert": ["-c", PEER_SCRIPT],
+    }
+    run = partial(subprocess.run, cwd=ROOT, check=True, capture_output=True)
+    times = {
+        name: seconds(partial(run, [sys.executable, *line]), 5) for name, line in lines.items()
+    }
+    rows = [[name, taken, taken / times["hatelens classify"]] for name, taken in times.items()]
+    show(rows, "One post, in a new process", "Seconds", "Times as long")
 
-    def ours(batch: list[str]) -> object:
-        return core.classify(space, batch, explain=True)
 
-    peers = [("pipeline, batches of 32, float32", peer_classifier(torch.float32), texts)]
-    if best_precision() != torch.float32:
-        peers.append(
-            ("pipeline, batches of 32, bfloat16", peer_classifier(best_precision()), texts)
-        )
-    peers.append(("integrated gradients, float32", peer_explainer(), texts[:explained]))
-    ours(warm_up)
-    own = median(rate(ours, texts) for _ in range(3))
-    rows = [[f"hatelens with explanations, {best_precision()}", len(texts), own, 1.0]]
-    for name, job, sample in peers:
-        job(warm_up[: max(1, len(sample) // 16)])
-        theirs = rate(job, sample)
-        rows.append([f"toxic-bert, {name}", len(sample), theirs, own / theirs])
-    print(
-        tabulate(rows, ["", "Posts", "Posts a second", "Times as fast"], "github", floatfmt=".2f")
-    )
+def in_bulk(detector: Detector, posts: int, explained: int) -> None:
+    comments = core.load_dataset("measuring-hate-speech").split("validation")["text"]
+    corpora = {
+        "Tweets": core.load_dataset("davidson").split("validation")["text"],
+        "Long comments": comments[comments.str.len() >= LONG],
+    }
+    precisions = dict.fromkeys([best_precision(), torch.float32])
+    peers = {f"pipeline, {dtype}": (peer_classifier(dtype), posts) for dtype in precisions}
+    peers["integrated gradients"] = (peer_explainer(), explained)
+    rows: list[list[object]] = []
+    for corpus, every in corpora.items():
+        texts = every.sample(posts, random_state=0).tolist()
+        ours = rate(partial(core.classify, detector, explain=True), texts, 5)
+        for name, (job, count) in peers.items():
+            theirs = rate(job, texts[:count])
+            rows.append([corpus, name, ours, theirs, ours / theirs])
+    show(rows, "Posts a second", "toxic-bert", "hatelens, explained", "Peer", "Times as fast")
+
+
+def beside_float32(compiled: Detector) -> None:
+    workspace = default_workspace()
+    card, weights = read_model(DEFAULT_MODEL, workspace)
+    exact = NeuralDetector(card, TorchRuntime(restore_network(card, weights, workspace).eval()))
+    data = core.load_dataset("vidgen")
+    results = [core.evaluate(detector, data, "validation") for detector in (compiled, exact)]
+    ours, theirs = (result.predictions["p_hate"] for result in results)
+    texts = results[0].predictions["post"][:300]
+    alone = np.concatenate([compiled.predict([text]) for text in texts])
+    rows: list[list[object]] = [
+        ["Macro-F1, compiled", 100 * results[0].summary["macro_f1"]],
+        ["Macro-F1, torch in float32", 100 * results[1].summary["macro_f1"]],
+        ["Mean difference in p_hate", (ours - theirs).abs().mean()],
+        ["Largest difference in p_hate", (ours - theirs).abs().max()],
+        ["Largest change when scored alone", np.nanmax(np.abs(alone - ours[:300]))],
+    ]
+    show(rows, f"Vidgen's {len(ours):,} validation posts", "")
+
+
+def main(posts: int = 256, explained: int = 3) -> None:
+    detector = core.load_detector()  # its first use compiles it
+    in_bulk(detector, posts, explained)
+    from_the_shell()
+    beside_float32(detector)
 
 
 if __name__ == "__main__":

@@ -17,13 +17,17 @@ from statistics import median
 import pandas as pd
 from playwright.sync_api import Browser, Page
 
+import core
 from core.datasets.mix import DEV_SUITE
 from core.evaluation.results import shipped_result
+from core.tables.reading import read_table
+from core.workspace.files import ROOT
 
 from .browser import APP, chromium, new_page, serving, settle, visit
+from .scale import write_posts
 from .timing import command, fresh_home, seconds, show
 
-ROUNDS = 9
+ROUNDS, FILE_POSTS = 9, 5000
 EMPTY = """
 import streamlit as st
 st.title("Empty")
@@ -84,17 +88,33 @@ def sliding(page: Page, label: str, places: list[float]) -> Callable[[int], None
     return act
 
 
-def first_paint(browser: Browser, line: tuple, folder: Path) -> float:
-    """Seconds from starting the server until the page's title shows."""
+def first_sight(browser: Browser, line: tuple, folder: Path, selector: str) -> float:
+    """Seconds from starting the server until the selector shows."""
     page = new_page(browser)
     with serving(command=line, folder=folder) as server:
         page.goto(server.url)
-        page.wait_for_function(
-            "document.querySelector('h1') && document.querySelector('h2, [data-testid=stPageLink]')"
-        )
+        page.wait_for_function("selector => document.querySelector(selector)", arg=selector)
         taken = time.perf_counter() - server.started
     page.context.close()
     return taken
+
+
+def a_file(page: Page, url: str, folder: Path) -> tuple[float, float]:
+    """The median seconds to classify a new file: from its upload to the result, and in Python."""
+    detector, times = core.load_detector(), []
+    visit(page, f"{url}/classify?input=A+file")
+    for count in range(FILE_POSTS, FILE_POSTS + 3):
+        path = write_posts(folder / f"posts-{count}.csv", count)
+        settle(page, 1500)
+        start = time.perf_counter()
+        page.locator("input[type=file]").set_input_files(path)
+        page.wait_for_function(
+            "text => document.body.textContent.includes(text)", arg=f"of {count:,}", polling=50
+        )
+        uploaded = time.perf_counter() - start
+        settle(page, 1500)
+        times.append((uploaded, seconds(lambda: core.classify(detector, read_table(path)))))  # noqa: B023
+    return median(t[0] for t in times), median(t[1] for t in times)
 
 
 def interactions(page: Page, url: str) -> dict[str, float]:
@@ -128,9 +148,10 @@ def main() -> None:
             "--server.address=127.0.0.1",
         )
         empty = (sys.executable, "-m", "streamlit", "run", "empty.py", *quiet, "--server.port")
+        core.load_detector()  # its first use compiles it
         starts = [
-            median(first_paint(browser, *start) for _ in range(3))
-            for start in ((empty, Path(folder)), (APP, Path(__file__).parents[1]))
+            median(first_sight(browser, *start) for _ in range(5))
+            for start in ((empty, Path(folder), "h2"), (APP, ROOT, ".verdict"))
         ]
         page = new_page(browser, height=720)
         with serving(command=empty, folder=Path(folder)) as server:
@@ -138,13 +159,21 @@ def main() -> None:
             base = answer(page, "h2", lambda turn: page.get_by_role("button", name="Press").click())
         with serving() as server:
             times = interactions(page, server.url)
+            uploaded, direct = a_file(page, server.url, Path(folder))
         pairs = {name: (own, base) for name, own in times.items()}
-        pairs["Home page's first paint"] = (1000 * starts[1], 1000 * starts[0])
+        pairs["From starting the server to Home's verdict"] = (1000 * starts[1], 1000 * starts[0])
         show(
             [[name, round(a), round(b), a / b] for name, (a, b) in pairs.items()],
             "",
             "hatelens, ms",
             "Empty app, ms",
+            "Ratio",
+        )
+        show(
+            [[FILE_POSTS, uploaded, direct, uploaded / direct]],
+            "Posts",
+            "Dashboard, s",
+            "Python, s",
             "Ratio",
         )
 
