@@ -12,6 +12,7 @@ from .options import (
     JobOption,
     Json,
     LabelColumn,
+    LabelThreshold,
     Overwrite,
     Positive,
     ProtocolOption,
@@ -46,6 +47,7 @@ def audit(
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
     hate_label: HateLabel = None,
+    label_threshold: LabelThreshold = None,
     as_json: Json = False,
     out: Annotated[Path | None, Option(help="Also write the predictions to this file.")] = None,
     posts: Annotated[bool, Option(help="Put the posts, not just their ids, in --out.")] = True,
@@ -64,7 +66,9 @@ def audit(
     refuse_same(out, dataset)
     check_writable(out)
     if predictions:
-        data = read_predictions(predictions, by, label_column, hate_label or (), positive)
+        data = read_predictions(
+            predictions, by, label_column, hate_label or (), positive, label_threshold
+        )
     else:
         detectors = [load_detector(name) for name in dict.fromkeys(model or [DEFAULT_MODEL])]
         card = detectors[0].card
@@ -75,6 +79,7 @@ def audit(
                 text_column=text_column,
                 label_column=label_column,
                 hate_labels=hate_label or (),
+                label_threshold=label_threshold,
                 progress=progress,
             )
             groupings = [by] if by else default_groupings(source.posts)

@@ -15,6 +15,7 @@ from .options import (
     HateLabel,
     Json,
     LabelColumn,
+    LabelThreshold,
     ModelOption,
     Scheduler,
     Split,
@@ -112,6 +113,7 @@ def evaluate(
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
     hate_label: HateLabel = None,
+    label_threshold: LabelThreshold = None,
     as_json: Json = False,
 ) -> None:
     """Score a model on a data set's test split."""
@@ -129,6 +131,7 @@ def evaluate(
             text_column=text_column,
             label_column=label_column,
             hate_labels=hate_label or (),
+            label_threshold=label_threshold,
             progress=progress,
         )
         result = run(detector, data, split, progress)

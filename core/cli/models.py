@@ -10,6 +10,7 @@ from .options import (
     HateLabel,
     Json,
     LabelColumn,
+    LabelThreshold,
     Overwrite,
     TextColumn,
     workspace_of,
@@ -75,6 +76,7 @@ def average(
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
     hate_label: HateLabel = None,
+    label_threshold: LabelThreshold = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Average the weights of fine-tuned Space Models that were trained on one data set."""
@@ -89,7 +91,10 @@ def average(
         text_column=text_column,
         label_column=label_column,
         hate_labels=hate_label or (),
+        label_threshold=label_threshold,
     )
+    for note in data.notes:
+        say(note)
     average_models(models, data, name, workspace_of(), overwrite)
     say(f"Saved as {name}")
 

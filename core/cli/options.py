@@ -14,10 +14,16 @@ ModelOption = Annotated[
     str, Option(help="space, gru, ssm, semi-ssm, a saved name, or hf:REPOSITORY.")
 ]
 DatasetOption = Annotated[str, Option(help="A data set's name, or a table with text and labels.")]
-Split = Annotated[str, Option(help="train, validation, test or all.")]
+Split = Annotated[
+    str | None,
+    Option(help="train, validation, test or all [test; all for a table with no splits]."),
+]
 TextColumn = Annotated[str | None, Option(help="The table's column of posts.")]
 LabelColumn = Annotated[str | None, Option(help="The table's column of labels.")]
 HateLabel = Annotated[list[str] | None, Option(help="A label that means hate; may be repeated.")]
+LabelThreshold = Annotated[
+    float | None, Option(help="Labels are shares from 0 to 1, and this or more is hate [0.5].")
+]
 Positive = Annotated[str | None, Option(help="hate, or offensive for hate and offensive merged.")]
 ProtocolOption = Annotated[
     str, Option(help="default, or paper to follow the papers to the letter.")

@@ -11,6 +11,7 @@ from .options import (
     JobOption,
     Json,
     LabelColumn,
+    LabelThreshold,
     Overwrite,
     Positive,
     ProtocolOption,
@@ -48,6 +49,7 @@ def train(
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
     hate_label: HateLabel = None,
+    label_threshold: LabelThreshold = None,
     overwrite: Overwrite = False,
     as_json: Json = False,
     job: JobOption = None,
@@ -70,9 +72,12 @@ def train(
             text_column=text_column,
             label_column=label_column,
             hate_labels=hate_label or (),
+            label_threshold=label_threshold,
             progress=progress,
             workspace=workspace,
         )
+        for note in data.notes:
+            say(note)
         detector = run(
             kind,
             data,
@@ -113,6 +118,7 @@ def anchors(
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
     hate_label: HateLabel = None,
+    label_threshold: LabelThreshold = None,
 ) -> None:
     """Propose anchor words from a data set, as TOML for `train --anchors`."""
     from .. import load_dataset, propose_anchors
@@ -125,6 +131,9 @@ def anchors(
             text_column=text_column,
             label_column=label_column,
             hate_labels=hate_label or (),
+            label_threshold=label_threshold,
             progress=progress,
         )
+    for note in data.notes:
+        say(note)
     print(to_toml(propose_anchors(data, each)), end="")

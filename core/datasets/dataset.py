@@ -12,7 +12,7 @@ import pandas as pd
 
 from ..errors import HatelensError, as_user_error, choose, listed
 from ..progress import Progress, silent
-from ..tables.labels import HATE, LABEL_COLUMNS, OFFENSIVE, binary, grade, plain_cells
+from ..tables.labels import HATE, LABEL_COLUMNS, OFFENSIVE, binary, grade, label_notes, plain_cells
 from ..tables.reading import find_column, need_column, read_table, texts_of
 from ..text.words import is_blank
 from ..workspace.folders import Workspace, default_workspace
@@ -34,7 +34,8 @@ class Dataset:
     positive: str
     protocol: str = "publisher"
     credit: str = "your own table"
-    audited: str = "test"  # a user's table with no splits of its own is audited whole
+    audited: str = "test"  # a user's table with no splits of its own is tested whole
+    notes: tuple[str, ...] = ()  # what a user's labels were counted as, and what was left out
 
     def split(self, name: str) -> pd.DataFrame:
         """One split's posts, or `all`."""
@@ -67,6 +68,7 @@ def load_dataset(
     text_column: str | None = None,
     label_column: str | None = None,
     hate_labels: Sequence[str] = (),
+    label_threshold: float | None = None,
     progress: Progress = silent,
     workspace: Workspace | None = None,
 ) -> Dataset:
@@ -78,7 +80,12 @@ def load_dataset(
     workspace = workspace or default_workspace()
     choose(PROTOCOLS, protocol, "split protocol")
     positive = positive and choose({HATE: HATE, OFFENSIVE: OFFENSIVE}, positive, "positive class")
-    name, positives, has_splits = str(source).lower(), [HATE], True
+    name, positives = str(source).lower(), [HATE]
+    if name not in NAMES and Path(source).suffix:
+        path = workspace.readable(source)
+        return _users_dataset(
+            path, positive, protocol, text_column, label_column, hate_labels, label_threshold
+        )
     if name == mix.NAME:
         posts, credit = mix.build(lambda part: _published(part, workspace, progress)), mix.CREDIT
         protocol = "publisher"
@@ -87,24 +94,23 @@ def load_dataset(
         credit = f"{SOURCES[name].credit} ({SOURCES[name].licence})"
         protocol = "publisher" if name == "hatecheck" else protocol  # never pooled for training
         posts = assign_splits(posts, protocol)
-    elif Path(source).suffix:
-        name, credit = Path(source).name, Dataset.credit
-        posts = _users_posts(
-            read_table(workspace.readable(source), text_column),
-            text_column,
-            label_column,
-            hate_labels,
-        )
-        positives = [g for g in (HATE, OFFENSIVE) if g in set(posts["grade"])] or positives
-        has_splits = "split" in posts
-        posts = assign_splits(posts, protocol)
     else:
         raise HatelensError(
             f"There is no data set '{source}'. Give a file, or one of: {listed(NAMES)}."
         )
-    positive = positive if positive and positive in positives else positives[0]
-    posts = posts.assign(label=binary(posts["grade"], positive)).reset_index(drop=True)
-    return Dataset(name, posts, positive, protocol, credit, "test" if has_splits else "all")
+    positive = _positive(positive, positives)
+    notes = []
+    if text_column or label_column or hate_labels or label_threshold is not None:
+        notes.append(f"{name} keeps its own columns and labels: those options are for your tables.")
+    return Dataset(name, _labelled(posts, positive), positive, protocol, credit, notes=tuple(notes))
+
+
+def _positive(wanted: str | None, offered: list[str]) -> str:
+    return wanted if wanted and wanted in offered else offered[0]
+
+
+def _labelled(posts: pd.DataFrame, positive: str) -> pd.DataFrame:
+    return posts.assign(label=binary(posts["grade"], positive)).reset_index(drop=True)
 
 
 @dataclass(frozen=True)
@@ -151,18 +157,44 @@ def _published(name: str, workspace: Workspace, progress: Progress) -> pd.DataFr
     damage = (OSError, ValueError, KeyError, zipfile.BadZipFile, tarfile.TarError)
     with as_user_error(f"The files in {folder} are missing or not as published", *damage):
         posts = read(folder)
+    if posts.empty:
+        raise HatelensError(f"The files in {folder} are not as published: no post has a label.")
     return posts[~posts["text"].map(is_blank)].reset_index(drop=True)
 
 
-def _users_posts(
-    table: pd.DataFrame, text: str | None, label: str | None, hate_labels: Sequence[str]
-) -> pd.DataFrame:
-    posts = pd.DataFrame({"text": texts_of(table, text)})
-    if (blank := posts["text"].map(is_blank)).any():
-        raise HatelensError(
-            f"Post {blank.argmax() + 1} has no text. Fill it in, or remove the row."
-        )
-    posts["grade"] = grade(table[need_column(table, label, LABEL_COLUMNS, "label")], hate_labels)
+def _users_dataset(
+    path: Path,
+    positive: str | None,
+    protocol: str,
+    text_column: str | None,
+    label_column: str | None,
+    hate_labels: Sequence[str],
+    label_threshold: float | None,
+) -> Dataset:
+    table = read_table(path, text_column)
+    texts = pd.Series(texts_of(table, text_column))
+    labels = table[need_column(table, label_column, LABEL_COLUMNS, "label")]
+    grades = grade(labels, hate_labels, label_threshold)
+    positive = _positive(positive, [g for g in (HATE, OFFENSIVE) if g in set(grades)] or [HATE])
+    blank = texts.map(is_blank)
+    notes = label_notes(labels[~blank], grades[~blank], positive, label_threshold)
+    if blank.any():
+        notes.append(f"Rows with no text, left out: {blank.sum():,}.")
+    posts = pd.DataFrame({"text": texts, "grade": grades})[~blank & grades.notna()]
+    if posts.empty:
+        raise HatelensError(f"No row of {path.name} has both a text and a label.")
+    posts = _with_users_columns(posts, table.loc[posts.index])
+    return Dataset(
+        path.name,
+        _labelled(assign_splits(posts, protocol), positive),
+        positive,
+        protocol,
+        audited="test" if "split" in posts else "all",
+        notes=tuple(notes),
+    )
+
+
+def _with_users_columns(posts: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
     if {"tid", "uid", "gender", "ethnicity"} <= set(table):
         table = table.drop(columns=["gender", "ethnicity"]).assign(**mtc_e_authors(table))
     for name, usual in {"group": GROUP_COLUMNS, "kind": ["kind"]}.items():

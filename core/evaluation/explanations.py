@@ -20,7 +20,7 @@ GRADIENT_STEPS = 20
 def explanation_quality(
     detector: Detector,
     dataset: Dataset,
-    split: str = "test",
+    split: str | None = None,
     most: int | None = None,
     progress: Progress = silent,
 ) -> pd.DataFrame:
@@ -32,7 +32,7 @@ def explanation_quality(
     p_hate when the top words are removed (higher is better), and `sufficiency` the fall when only
     they are kept (lower is better).
     """
-    posts = held_out_posts(dataset, split, [detector.card])
+    posts = held_out_posts(dataset, split or dataset.audited, [detector.card])
     marked = "rationale" in posts and posts["rationale"].notna().any()
     posts = posts[posts["rationale"].notna() if marked else posts["label"] == 1]
     posts = posts.sample(min(len(posts), most or len(posts)), random_state=0)

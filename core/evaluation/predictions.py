@@ -65,7 +65,7 @@ def with_scores(frame: pd.DataFrame, p_hate: np.ndarray, variant: str, run: int)
 def predict(
     detector: Detector,
     dataset: Dataset,
-    split: str = "test",
+    split: str | None = None,
     progress: Progress = silent,
     by: str | Sequence[str] = (),
     *,
@@ -77,6 +77,7 @@ def predict(
     by their targets: by `dialect`, by `target_race` or `target_gender`, or by any column.
     """
     card, groupings = detector.card, [by] if isinstance(by, str) else by or []
+    split = split or dataset.audited
     posts = held_out_posts(dataset, split, [card])
     frame = predictions_frame(posts, groupings, workspace)
     table = with_scores(frame, detector.predict(posts["text"].tolist(), progress), card.name, 0)
@@ -91,7 +92,7 @@ def predict(
 
 
 def _caveats(card: Card, dataset: Dataset, split: str, posts: pd.DataFrame) -> list[str]:
-    notes = []
+    notes = list(dataset.notes)
     if dataset.positive != card.positive:
         notes.append(
             f"The model learned '{card.positive}', but these posts are labelled for "

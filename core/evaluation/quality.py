@@ -25,8 +25,10 @@ class Evaluation:
 
 
 def evaluate(
-    detector: Detector, dataset: Dataset, split: str = "test", progress: Progress = silent
+    detector: Detector, dataset: Dataset, split: str | None = None, progress: Progress = silent
 ) -> Evaluation:
+    """On the test split, or on all of a table that has no splits, less what the model learned."""
+    split = split or dataset.audited
     predictions = predict(detector, dataset, split, progress)
     summary = quality_scores(predictions) | {
         "model": detector.card.name,

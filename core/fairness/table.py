@@ -9,7 +9,16 @@ import pandas as pd
 
 from ..datasets.groups import GROUP_COLUMNS
 from ..errors import HatelensError, choose
-from ..tables.labels import HATE, LABEL_COLUMNS, OFFENSIVE, binary, grade, plain_cells
+from ..tables.labels import (
+    HATE,
+    LABEL_COLUMNS,
+    OFFENSIVE,
+    are_flags,
+    binary,
+    grade,
+    label_notes,
+    plain_cells,
+)
 from ..tables.reading import TEXT_COLUMNS, find_column, need_column, numbers_of, read_table
 
 MAX_GROUPS, MAX_VARIANTS = 1000, 100
@@ -47,6 +56,7 @@ def read_predictions(
     label_column: str | None = None,
     hate_labels: Sequence[str] = (),
     positive: str | None = None,
+    label_threshold: float | None = None,
 ) -> Predictions:
     """It needs `label`, `group`, and `p_hate` or `prediction`; `post`, `variant` and `run` help."""
     table = (
@@ -60,13 +70,16 @@ def read_predictions(
         raise HatelensError("No row has a verdict. Fill in p_hate or prediction.")
     if not scored.all():
         notes.append(f"Rows with no verdict, left out: {(~scored).sum():,}.")
-    grades = grade(labels[scored], hate_labels)
+    grades = grade(labels[scored], hate_labels, label_threshold)
+    if hate_labels or not are_flags(labels):  # 1 and 0, as in our own tables, say it themselves
+        notes += label_notes(labels[scored], grades, _positive(grades, positive), label_threshold)
+    grades = grades.dropna()
     if positive is None and {HATE, OFFENSIVE} <= set(grades):
         notes.append(
             "Posts labelled offensive count as non-hate; --positive offensive merges them."
         )
     rows = pd.DataFrame(
-        {"label": binary(grades, _positive(grades, positive)), "p_hate": p_hate[scored]}
+        {"label": binary(grades, _positive(grades, positive)), "p_hate": p_hate[grades.index]}
     )
     rows["group"] = _text(groups)
     for name in ("variant", "run"):
@@ -96,7 +109,7 @@ def _scores(
     if hate_labels and set(plain_cells(said)) <= set(plain_cells(labels)):  # in the labels' codes
         flagged = plain_cells(said).isin(plain_cells(pd.Series(hate_labels)))
     else:
-        grades = grade(said)
+        grades = grade(said).dropna()
         flagged = binary(grades, _positive(grades, positive))
     return flagged.astype(float).reindex(table.index)
 

@@ -59,6 +59,7 @@ class Config(BaseModel):
     text_column: str | None = None
     label_column: str | None = None
     hate_labels: list[str] = []
+    label_threshold: float | None = Field(None, exclude_if=lambda share: share is None)
     quote_posts: bool = True  # if not, results name posts by fingerprint
     published: list[dict[str, str | float]] = []  # a paper's figures, to set beside ours
 

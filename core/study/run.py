@@ -90,6 +90,7 @@ def run_study(
         "learned_test_posts": {
             name: len(d.split("test")) - len(frames[name]) for name, d in datasets.items()
         },
+        "data_notes": {name: list(d.notes) for name, d in datasets.items() if d.notes},
         "credits": {name: dataset.credit for name, dataset in datasets.items()},
         "versions": {"hatelens": __version__, "python": platform.python_version()}
         | {name: version(name) for name in LIBRARIES},
@@ -148,6 +149,7 @@ def _data(
                 text_column=config.text_column,
                 label_column=config.label_column,
                 hate_labels=config.hate_labels,
+                label_threshold=config.label_threshold,
                 progress=progress,
                 workspace=workspace,
             )

@@ -36,7 +36,8 @@ class Study:
 
     @property
     def notes(self) -> list[str]:
-        return [
+        labels = self.record.get("data_notes", {})
+        return [f"{name}: {note}" for name, notes in labels.items() for note in notes] + [
             f"Test posts of {name} that a starting model had learned, left out: {count:,}."
             for name, count in self.record.get("learned_test_posts", {}).items()
             if count

@@ -4,6 +4,7 @@ import zipfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from ..errors import HatelensError, as_user_error, choose, listed
@@ -102,17 +103,22 @@ def with_columns(table: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([table, added], axis=1)
 
 
-def numbers_of(cells: pd.Series) -> pd.Series:
-    """Cells as numbers, with a decimal point or comma, or a per cent sign. A blank is NaN."""
+def as_numbers(cells: pd.Series) -> pd.Series:
+    """Cells as numbers, with a decimal point or comma, or a per cent sign. Any other is NaN."""
     if cells.dtype.kind in "iuf":
         return cells.astype(float)
-    text = cells.astype("string").fillna("").str.replace(r"\s", "", regex=True)
-    numbers = pd.to_numeric(text.str.rstrip("%").str.replace(",", "."), errors="coerce").astype(
-        float
-    )
-    if (wrong := numbers.isna() & (text != "")).any():
+    text = cells.astype("string").fillna("").str.normalize("NFKC")
+    text = text.str.replace(r"\s", "", regex=True)
+    numbers = pd.to_numeric(text.str.rstrip("%").str.replace(",", "."), errors="coerce")
+    return numbers.astype(float) / np.where(text.str.endswith("%"), 100, 1)
+
+
+def numbers_of(cells: pd.Series) -> pd.Series:
+    """As `as_numbers`, but a cell that is neither blank nor a number is an error."""
+    numbers = as_numbers(cells)
+    if (wrong := numbers.isna() & (cells.astype("string").fillna("").str.strip() != "")).any():
         raise HatelensError(
-            f"Row {wrong.argmax() + 1} has '{listed([text[wrong].iloc[0]])}' under {cells.name}. "
+            f"Row {wrong.argmax() + 1} has '{listed(cells[wrong].head(1))}' under {cells.name}. "
             "Put a number there."
         )
-    return numbers.mask(text.str.endswith("%"), numbers / 100)
+    return numbers

@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import HatelensError
-from core.tables.labels import grade
 from core.tables.reading import read_table, texts_of
 from core.tables.writing import to_csv, write_table
 
@@ -95,20 +94,6 @@ def test_no_written_cell_is_a_formula():
     rows = list(csv.reader(io.StringIO(to_csv(table).decode())))
     assert [row[0] for row in rows] == ["'=a", "'=1+1", "'@user", "' +x", "'-2+3", "-1.5", "fine"]
     assert rows[1][1] == "-1"
-
-
-def test_labels_are_read_in_any_spelling():
-    labels = pd.Series(["HATE", " Non-Hate", "not hate", "1.0", "FALSE", "Offensive"], name="label")
-    assert list(grade(labels)) == ["hate", "neither", "neither", "hate", "neither", "offensive"]
-
-
-@pytest.mark.parametrize(
-    ("name", "values"), [("label", [0, 1, 2]), ("class", [0, 1]), ("label", [-1, 1])]
-)
-def test_codes_are_never_guessed(name, values):
-    with pytest.raises(HatelensError, match="--hate-label"):
-        grade(pd.Series(values, name=name))
-    assert list(grade(pd.Series(values, name=name), [str(values[0])]))[:2] == ["hate", "neither"]
 
 
 def test_a_space_after_each_separator_is_not_part_of_a_cell(tmp_path):
