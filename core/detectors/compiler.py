@@ -26,6 +26,7 @@ from .readers import PieceReader
 from .windows import BUDGET, Batch, Windows
 
 MOST_ERROR = 0.02  # of a graph's probabilities from the network's, on average
+SMOOTHING = 0.5  # how much of a channel's range moves into the weights
 _EXPORTING = threading.Lock()  # torch's exporter has global state
 
 
@@ -90,7 +91,7 @@ def _smooth_activations(runtime: TorchRuntime, windows: Windows) -> None:
     for hook in hooks:
         hook.remove()
     for layer, peak in peaks.items():
-        factor = peak.clamp(min=max(peak.median().item(), 1e-3)) ** 0.7
+        factor = peak.clamp(min=max(peak.median().item(), 1e-3)) ** SMOOTHING
         layer.weight.data = layer.weight.data * factor
         layer.register_buffer("smoothing", 1 / factor)
         layer.register_forward_pre_hook(lambda layer, inputs: inputs[0] * layer.smoothing)
@@ -125,7 +126,13 @@ def _save(graph: onnx.ModelProto, runtime: TorchRuntime, path: Path, quantised: 
         large = {w.name for w in graph.graph.initializer if len(w.dims) == 2 and min(w.dims) >= 256}
         nodes = [n.name for n in graph.graph.node if n.op_type == "MatMul" and n.input[1] in large]
         quantize_dynamic(
-            path, path, ["MatMul"], True, weight_type=QuantType.QInt8, nodes_to_quantize=nodes
+            path,
+            path,
+            ["MatMul"],
+            per_channel=True,
+            reduce_range=True,  # weights of 7 bits, whose products cannot overflow under AVX2
+            weight_type=QuantType.QInt8,
+            nodes_to_quantize=nodes,
         )
 
 

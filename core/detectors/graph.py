@@ -27,7 +27,6 @@ class GraphRuntime:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # a batch to each core is faster than a product on all
         options.log_severity_level = 4
-        options.add_session_config_entry("session.x64quantprecision", "1")  # or AVX2 can overflow
         self.session = onnxruntime.InferenceSession(
             path,
             options,

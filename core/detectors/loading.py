@@ -18,7 +18,7 @@ from .protocol import Detector
 from .readers import Reader
 from .store import HUB, model_file, read_weights, read_whole_card, shipped_models
 
-COMPILER = 1  # raise this when a change to a network or to the compiler outdates cached graphs
+COMPILER = 2  # raise this when a change to a network or to the compiler outdates cached graphs
 
 IN_TORCH = b"torch"  # kept in place of the graph of a network that cannot be compiled
 
