@@ -39,30 +39,29 @@ class Workspace:
         return not self.visitor
 
     @property
+    def top(self) -> Path:
+        """The folder that holds all of this person's work."""
+        return self.home if self.is_owner else self.home / "visitors" / self.visitor
+
+    @property
     def quotas(self) -> Quotas:
         return OWNER_QUOTAS if self.is_owner else VISITOR_QUOTAS
 
     @property
     def cache(self) -> Cache:
-        return Cache(self.folder("cache"), self.quotas.cache_bytes)
+        return Cache(self.top / "cache", self.quotas.cache_bytes)
 
     @property
     def shared_cache(self) -> Cache:
         """For what is made from shipped files alone, and so is the same for everyone."""
-        return Cache(self.shared_folder("cache"), OWNER_QUOTAS.cache_bytes)
+        return Cache(self.home / "cache", OWNER_QUOTAS.cache_bytes)
 
     def folder(self, *parts: str) -> Path:
         """A folder of this person's own, made if need be."""
-        if self.is_owner:
-            return self.shared_folder(*parts)
-        return self.shared_folder("visitors", self.visitor, *parts)
+        return _made(self.top.joinpath(*parts))
 
     def shared_folder(self, *parts: str) -> Path:
-        folder = self.home.joinpath(*parts)
-        failure = f"Cannot make {folder} (set HATELENS_HOME to a folder you can write)"
-        with as_user_error(failure, OSError):
-            folder.mkdir(parents=True, exist_ok=True)
-        return folder
+        return _made(self.home.joinpath(*parts))
 
     def lock(self, name: str) -> AbstractContextManager:
         """Held by one thread at a time, of all the processes that share this home."""
@@ -74,7 +73,7 @@ class Workspace:
         """A file that this person has named. A visitor may name only shipped ones and their own."""
         if not self.is_owner:
             place = Path(path).expanduser().resolve()
-            if not any(place.is_relative_to(top.resolve()) for top in (ASSETS, self.folder())):
+            if not any(place.is_relative_to(top.resolve()) for top in (ASSETS, self.top)):
                 raise HatelensError("A visitor cannot name the server's files. Upload yours.")
         return existing(path)
 
@@ -110,3 +109,10 @@ def default_workspace() -> Workspace:
 def start_serving() -> None:
     """From now on this process acts for other people, and never falls back to being the owner."""
     _SERVING.set()
+
+
+def _made(folder: Path) -> Path:
+    failure = f"Cannot make {folder} (set HATELENS_HOME to a folder you can write)"
+    with as_user_error(failure, OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder

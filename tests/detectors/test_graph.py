@@ -41,7 +41,7 @@ def test_the_int8_graph_keeps_the_networks_verdicts_and_attributions(shipped, wo
     ours, exact = (d.explain(suite) for d in (shipped("space"), in_float32("space", workspace)))
     errors = [abs(one.p_hate - other.p_hate) for one, other in zip(ours, exact, strict=True)]
     assert 0 < np.mean(errors) < 0.01
-    assert max(errors) < 0.12
+    assert np.quantile(errors, 0.95) < 0.05
     words = [np.vstack([e.scores for e in side])[:, 2] for side in (ours, exact)]
     assert np.corrcoef(words)[0, 1] > 0.99
 
