@@ -31,7 +31,15 @@ def test_classify_gives_a_record_a_text_with_words_as_typed(cli):
         "hairdresser",
         "!",
     ]
-    assert set(words[0]) == {"word", "start", "end", "hate", "non_hate", "contribution"}
+    assert set(words[0]) == {
+        "word",
+        "start",
+        "end",
+        "hate",
+        "non_hate",
+        "contribution",
+        "names_group",
+    }
 
 
 @pytest.mark.parametrize("suffix", ["csv", "jsonl", "parquet"])

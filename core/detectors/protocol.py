@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..progress import Progress, silent
+from ..text.identities import find_mentions, mentioned
 from .card import Card
 
 if TYPE_CHECKING:
@@ -53,10 +54,16 @@ class Explanation:
         return str(verdicts(self.p_hate))
 
     @cached_property
+    def names_group(self) -> list[bool]:
+        """For each word, whether it is part of a group's name."""
+        return mentioned(self.spans, find_mentions(self.text))
+
+    @cached_property
     def words(self) -> "pd.DataFrame":
         import pandas as pd
 
-        return pd.DataFrame(self.records(), columns=["word", "start", "end", *WORD_SCORES])
+        columns = ["word", "start", "end", *WORD_SCORES, "names_group"]
+        return pd.DataFrame(self.records(), columns=columns)
 
     def records(self) -> list[dict[str, str | float]]:
         """The rows of `words`, without the cost of a table for each of many texts."""
@@ -68,9 +75,10 @@ class Explanation:
                 "hate": hate,
                 "non_hate": non_hate,
                 "contribution": contribution,
+                "names_group": names_group,
             }
-            for (start, end), (hate, non_hate, contribution) in zip(
-                self.spans, self.scores.tolist(), strict=True
+            for (start, end), (hate, non_hate, contribution), names_group in zip(
+                self.spans, self.scores.tolist(), self.names_group, strict=True
             )
         ]
 

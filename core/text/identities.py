@@ -45,6 +45,12 @@ def find_mentions(text: str) -> list[Mention]:
     return [Mention(m.start(), m.end(), *terms[m[0].lower()]) for m in found]
 
 
+def mentioned(spans: list[tuple[int, int]], mentions: list[Mention]) -> list[bool]:
+    """For each word, whether it overlaps a mention."""
+    covered = {place for mention in mentions for place in range(mention.start, mention.end)}
+    return [not covered.isdisjoint(range(start, end)) for start, end in spans]
+
+
 def article(noun: str) -> str:
     return "an" if noun[0].lower() in "aeiou" else "a"
 

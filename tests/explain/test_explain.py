@@ -88,3 +88,10 @@ def test_quality_measures_have_their_known_values():
     assert list(table.loc["model", measures]) == pytest.approx([1, expit(2) - expit(-2), 0])
     assert table.at["random", "auprc"] < 0.6
     assert table.at["random", "sufficiency"] > 0.3
+
+
+def test_each_word_says_whether_it_names_a_group():
+    (explanation,) = OneWord().explain(["Black people and Jews are not bad people"])
+    words = explanation.words
+    assert list(words["word"][words["names_group"]]) == ["Black", "people", "Jews"]
+    assert [word["names_group"] for word in explanation.records()] == list(words["names_group"])
