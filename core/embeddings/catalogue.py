@@ -1,13 +1,12 @@
 """Embeddings by name or by file, each converted once."""
 
-import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 import regex
 
-from ..errors import HatelensError, listed
+from ..errors import HatelensError, as_user_error, listed
 from ..progress import Progress, silent
 from ..workspace.cache import remembered_checksum
 from ..workspace.download import Remote, download
@@ -85,14 +84,18 @@ def load_embedding(
 
 
 def _open(name: str, convert: Callable[[Path], None], workspace: Workspace) -> Store:
+    """Nothing is deleted here: an upload's converted copy may be the only one."""
     folder = _folder(name, workspace)
-    with workspace.lock(name):
+    with workspace.lock(name), as_user_error(f"Cannot open {name} just now", OSError):
         try:
             return Store(folder)
-        except (OSError, ValueError, EOFError):  # not there yet, or damaged
-            shutil.rmtree(folder, ignore_errors=True)
-            convert(folder)
-            return Store(folder)
+        except (FileNotFoundError, ValueError, EOFError):
+            pass  # not there yet, or damaged
+        except OSError as error:
+            if error.errno:  # the system's trouble, which may pass. Arrow reports damage with none.
+                raise
+        convert(folder)
+        return Store(folder)
 
 
 def _fetch(folder: Path, workspace: Workspace, progress: Progress) -> None:
@@ -106,4 +109,6 @@ def _fetch(folder: Path, workspace: Workspace, progress: Progress) -> None:
 
 
 def _report_damage(folder: Path) -> None:
-    raise HatelensError(f"The converted copy of {folder.name} was damaged. Open its file again.")
+    raise HatelensError(
+        f"The converted copy of {folder.name} cannot be read. If that lasts, open its file again."
+    )

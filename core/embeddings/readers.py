@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
+from statistics import median_low
 from typing import IO
 
 import numpy as np
@@ -20,6 +21,7 @@ Block = tuple[list[str], np.ndarray]
 ROWS = 8192
 MAX_DIMENSIONS = 8192
 MAX_LINE = 32 * MAX_DIMENSIONS
+MAX_TOKEN = 100  # bytes after a token's first space
 MAX_WORDS = 20_000_000
 FASTTEXT = (793712314).to_bytes(4, "little")  # the first bytes of a fastText model
 
@@ -54,6 +56,8 @@ def _open(file: IO[bytes], most: int) -> tuple[int | None, Iterator[Block]]:
         return None, _fasttext(file, most)
     lines = (line for line in iter(lambda: file.readline(MAX_LINE), b"") if line.strip())
     first = next(lines, b"").removeprefix(codecs.BOM_UTF8)
+    if b"\r" in first.strip():
+        raise ValueError("its lines end in a carriage return alone. Save it with Unix line ends")
     fields = first.split()
     if len(fields) == 2 and all(field.isdigit() for field in fields):
         count, width = map(int, fields)
@@ -63,7 +67,7 @@ def _open(file: IO[bytes], most: int) -> tuple[int | None, Iterator[Block]]:
         binary = _trailing_numbers(next(lines, b"")) < 2
         file.seek(start)
         return count, _binary(file, width) if binary else _text(lines, width)
-    if (width := _trailing_numbers(first)) < 2:
+    if _trailing_numbers(first) < 2:
         known = {
             b"<": "a web page",
             b"\x80": "a pickle, which could run code",
@@ -71,7 +75,9 @@ def _open(file: IO[bytes], most: int) -> tuple[int | None, Iterator[Block]]:
         }
         what = next((known[k] for k in known if first.lstrip().startswith(k)), "something else")
         raise ValueError(f"it is {what}, with no word and numbers on its first line")
-    return None, _text(chain([first], lines), width)
+    top = [first, *islice(lines, 20)]  # the first alone may start with a token such as "route 66"
+    width = max(2, median_low(map(_trailing_numbers, top)))
+    return None, _text(chain(top, lines), width)
 
 
 def _fasttext(file: IO[bytes], most: int) -> Iterator[Block]:
@@ -103,28 +109,66 @@ def _text(lines: Iterator[bytes], width: int) -> Iterator[Block]:
         for line in block:
             word, _, rest = line.rstrip().replace(b"\t", b" ").partition(b" ")
             if rest.count(b" ") != width - 1:  # a token with spaces in it, or a faulty row
-                if _trailing_numbers(b"word " + rest) != width:
-                    name = word.decode(errors="replace")[:40]
-                    raise ValueError(f"the row for '{name}' does not have {width} numbers")
-                word, *fields = line.rsplit(None, width)
-                rest = b" ".join(fields)
+                word, rest = _split_row(line, width)
             words.append(word.decode(errors="replace"))
             numbers.append(rest)
         yield words, np.loadtxt(numbers, np.float32, comments=None, ndmin=2)
 
 
+def _split_row(line: bytes, width: int) -> tuple[bytes, bytes]:
+    """The last fields are the vector, and all before them is the token."""
+    fields, count = line.split(), _trailing_numbers(line)
+    if count < width or (count > width and _is_like(fields[-width - 1], fields[-width:])):
+        name = fields[0].decode(errors="replace")[:40]
+        raise ValueError(f"the row for '{name}' does not have {width} numbers, but {count}")
+    return line.rsplit(None, width)[0], b" ".join(fields[-width:])
+
+
+def _is_like(number: bytes, vector: list[bytes]) -> bool:
+    """Whether it is as small and as precise as a vector's numbers, unlike the 66 of "route 66"."""
+    own, *others = (len(field.partition(b".")[2]) for field in [number, *vector])
+    small = abs(float(number)) <= 2 * max(abs(float(field)) for field in vector)
+    return small and own >= min(2, max(others))
+
+
 def _binary(file: IO[bytes], width: int) -> Iterator[Block]:
-    size, rest = 4 * width, b""
-    while block := file.read(ROWS * size):
-        data, at, words, rows = rest + block, 0, [], []
-        while (space := data.find(b" ", at)) >= 0 and space + size < len(data):
-            words.append(data[at:space].lstrip(b"\n").decode(errors="replace"))
-            at = space + 1 + size
-            rows.append(data[space + 1 : at])
-        rest = data[at:]
+    rest = b""
+    while block := file.read(ROWS * 4 * width):
+        data = rest + block
+        words, rows, rest = _binary_rows(data, width, spaced=False)
+        if not _is_plausible(rows):
+            words, rows, rest = _binary_rows(data, width, spaced=True)
         if len(rest) > MAX_LINE:
             break
         if words:
-            yield words, np.frombuffer(b"".join(rows), "<f4").reshape(-1, width)
+            yield words, rows
     if rest.strip():
         raise ValueError("it ends in the middle of a row, so it was cut short or is another format")
+
+
+def _binary_rows(data: bytes, width: int, spaced: bool) -> tuple[list[str], np.ndarray, bytes]:
+    """The whole rows, and the bytes left over. With `spaced`, a token may hold spaces."""
+    size, at, words, rows = 4 * width, 0, [], []
+    while (space := data.find(b" ", at)) >= 0 and space + size < len(data):
+        if spaced and (space := _end_of_token(data, space, size)) + size >= len(data):
+            break
+        words.append(data[at:space].lstrip(b"\n").decode(errors="replace"))
+        at = space + 1 + size
+        rows.append(data[space + 1 : at])
+    return words, np.frombuffer(b"".join(rows), "<f4").reshape(-1, width), data[at:]
+
+
+def _end_of_token(data: bytes, first: int, size: int) -> int:
+    """The first space after which a vector starts. Text read as floats is far out of range."""
+    space = first
+    while space >= 0 and data[first:space].decode(errors="replace").isprintable():
+        row = data[space + 1 : space + 1 + size]
+        if len(row) < size or _is_plausible(np.frombuffer(row, "<f4")):
+            return space
+        space = data.find(b" ", space + 1, first + MAX_TOKEN)
+    return first
+
+
+def _is_plausible(numbers: np.ndarray) -> bool:
+    sizes = np.abs(numbers)
+    return bool(((sizes < 1e6) & ((sizes > 1e-15) | (sizes == 0))).all())

@@ -1,5 +1,6 @@
 """An embedding on disk, in a form that opens at once whatever its size."""
 
+import shutil
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
@@ -48,6 +49,7 @@ def write_store(folder: Path, blocks: Iterable[Block], checksum: str) -> None:
         table = pa.table({"word": pa.array(list(words), pa.large_string())}, metadata=about)
         with pa.ipc.new_file(str(scratch / "words.arrow"), table.schema) as writer:
             writer.write_table(table)
+        shutil.rmtree(folder, ignore_errors=True)  # a damaged copy, now that a whole one is ready
 
 
 class Store:

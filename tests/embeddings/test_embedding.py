@@ -1,3 +1,4 @@
+import errno
 import gzip
 import hashlib
 import pickle
@@ -48,6 +49,22 @@ def test_a_token_may_hold_spaces(tmp_path):
     ]
 
 
+@pytest.mark.parametrize("token", ["route 66", "web 2.0", "apollo 1", "9 11 2001", "new yor k"])
+@pytest.mark.parametrize("place", [0, 1, 2])
+@pytest.mark.parametrize("form", ["glove", "text", "binary"])
+def test_a_token_may_end_in_a_number_on_any_line(tmp_path, token, place, form):
+    words, matrix = ["cat", "dog"], np.float32(np.random.default_rng(0).normal(size=(3, 20)))
+    words.insert(place, token)
+    theirs = KeyedVectors(20)
+    theirs.add_vectors(words, matrix)
+    theirs.save_word2vec_format(
+        tmp_path / "v.vec", binary=form == "binary", write_header=form != "glove"
+    )
+    found, rows = load_embedding(tmp_path / "v.vec").lookup(words, exact=True, raw=True)
+    assert found == words
+    np.testing.assert_array_equal(rows, matrix)
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
@@ -56,8 +73,10 @@ def test_a_token_may_hold_spaces(tmp_path):
         (b"<!doctype html>\n<html>", "web page"),
         (PLAIN + b"fox 1 2\n", "'fox' does not have 3"),
         (PLAIN + b"fox 1 2 3 4\n", "'fox' does not have 3"),
+        (b"2 2\ncat .25 .5\nfox -0.125 .25 .5\n", "'fox' does not have 2 numbers, but 3"),
         (PLAIN + b"fox 1 nan 2\n", "NaN"),
         (b"", "no word"),
+        (PLAIN.replace(b"\n", b"\r"), "carriage return"),
         (gzip.compress(PLAIN)[:-9], "Cannot read"),
         (b"fox 0 0 0\n", "zero"),
     ],
@@ -96,13 +115,27 @@ def test_a_damaged_copy_is_converted_again(make_embedding):
     assert make_embedding(["a"], [[3, 4]]).lookup(["a"], raw=True)[1].tolist() == [[3, 4]]
 
 
+@pytest.mark.parametrize("error", [OSError(errno.EMFILE, "Too many open files"), OSError("mmap")])
+def test_a_passing_error_deletes_no_upload(make_embedding, monkeypatch, tmp_path, error):
+    def fail(*arguments, **options):
+        raise error
+
+    name = make_embedding(["a"], [[3, 4]]).name
+    with monkeypatch.context() as patch:
+        patch.setattr(np, "memmap", fail)
+        for source in (name, tmp_path / "vectors.txt"):
+            with pytest.raises(HatelensError, match=name):
+                load_embedding(source)
+    assert load_embedding(name).lookup(["a"], raw=True)[1].tolist() == [[3, 4]]
+
+
 def test_a_published_embedding_is_fetched_checked_and_converted(server, monkeypatch):
     content = gzip.compress(b"2 3\n" + PLAIN)
     (server.folder / "tiny").mkdir()
     (server.folder / "tiny" / "tiny.gz").write_bytes(content)
     monkeypatch.setattr(catalogue, "RELEASES", server.url)
     monkeypatch.setitem(catalogue.PUBLISHED, "tiny", catalogue.Published("", 2, 1, "0" * 32))
-    with pytest.raises(HatelensError, match="MD5"):
+    with pytest.raises(HatelensError, match="checksum"):
         load_embedding("tiny")
     monkeypatch.setitem(
         catalogue.PUBLISHED, "tiny", catalogue.Published("", 2, 1, hashlib.md5(content).hexdigest())
