@@ -3,38 +3,14 @@ import streamlit as st
 from core.detectors.kinds import KINDS
 from core.detectors.protocol import Detector
 from core.detectors.store import shipped_models
-from core.text.mask import mask
 from pages.views.classify.detectors import OTHER, resolve
+from pages.views.classify.post import typed_post
 from pages.views.classify.queue import review_queue
 from pages.widgets import explanation
 from pages.widgets.choices import NOTHING, model_names, pick_model, pick_one
-from pages.widgets.frame import escape_markdown, fragment, mask_if_on, page
-from pages.widgets.models import EXAMPLES
+from pages.widgets.frame import escape_markdown, fragment, page
 from pages.widgets.verdict import show_verdict
 from pages.widgets.visitors import current_workspace
-
-MOST_CHARACTERS = 100_000
-
-
-def use_example() -> None:
-    if name := st.session_state["example"]:
-        st.session_state["post"] = mask_if_on(EXAMPLES[name])
-
-
-def typed_post() -> str:
-    st.session_state.setdefault("post", next(iter(EXAMPLES.values())))
-    text = st.text_area(
-        "Post", key="post", height=80, max_chars=MOST_CHARACTERS, persist_state="session"
-    )
-    st.pills(
-        "Examples",
-        list(EXAMPLES),
-        key="example",
-        on_change=use_example,
-        label_visibility="collapsed",
-    )
-    # The box shows an example masked, and the model must read it as written.
-    return next((example for example in EXAMPLES.values() if mask(example) == text), text)
 
 
 @fragment

@@ -19,8 +19,8 @@ from core.detectors.kinds import KINDS
 from core.detectors.store import shipped_models
 from core.embeddings import BUILTIN, FREQUENT
 from core.embeddings.catalogue import PUBLISHED, converted
-from core.errors import as_user_error
-from pages.widgets.frame import mask_if_on, progress_bar
+from core.errors import HatelensError, as_user_error
+from pages.widgets.frame import mask_if_on, mask_is_on, progress_bar
 from pages.widgets.visitors import current_workspace
 
 UPLOAD, NOTHING = "Your own table…", "Nothing"
@@ -36,8 +36,41 @@ def pick_one(
     return str(chosen)
 
 
+def pick_named(
+    label: str,
+    names: list[str],
+    key: str,
+    default: str | None = None,
+    format_func: Callable[[str], str] = str,
+    **more: Any,
+) -> str:
+    """One of the things on this machine, by name.
+
+    A link may name one that is not here. That is an error, where Streamlit would show the default.
+    """
+    labels = list(map(format_func, names))
+    asked = st.session_state.get(key) or st.query_params.get(key)
+    if asked in names and asked not in labels:  # the URL holds labels, but a name is as clear
+        st.session_state.setdefault(key, asked)
+    absent = [asked] if asked and asked not in [*names, *labels] else []
+    chosen = st.selectbox(
+        label,
+        [*names, *absent],
+        names.index(default) if default else 0,
+        format_func=lambda name: format_func(name) if name in names else name,
+        key=key,
+        **IN_URL,
+        **more,
+    )
+    if chosen not in names:
+        raise HatelensError(
+            f"'{chosen[:80]}' is not on this machine. Choose another under “{label}”."
+        )
+    return chosen
+
+
 def pick_model(label: str, names: list[str], key: str) -> str:
-    return st.selectbox(label, names, format_func=model_label, key=key, width=230, **IN_URL)
+    return pick_named(label, names, key, format_func=model_label, width=230)
 
 
 def embedding_names() -> list[str]:
@@ -75,21 +108,16 @@ def pick_variant(static: bool = True, usual: str = "hard") -> EmbeddingVariant:
     """Without `static`, only the debiasing is asked for."""
     with st.container(horizontal=True, gap="medium"):
         embedding = (
-            st.selectbox("Embedding", embedding_names(), key="embedding", width=290, **IN_URL)
-            if static
-            else ""
+            pick_named("Embedding", embedding_names(), "embedding", width=290) if static else ""
         )
-        bias = st.selectbox(
-            "Bias", list(word_lists(current_workspace())), key="bias", width=150, **IN_URL
-        )
-        method = st.selectbox(
+        bias = pick_named("Bias", list(word_lists(current_workspace())), "bias", width=150)
+        method = pick_named(
             "Debiasing",
             list(METHODS),
-            list(METHODS).index(usual),
-            key="method" if static else "contextual",
+            "method" if static else "contextual",
+            usual,
             width=170,
             help="\n".join(f"- **{name}**: {method.about}" for name, method in METHODS.items()),
-            **IN_URL,
         )
         sliders: dict[str, Callable[[], Any]] = {
             "k": lambda: st.slider("Directions, k", 1, 7, K, key="k", width=130, **IN_URL),
@@ -151,26 +179,37 @@ def model_label(name: str) -> str:
     return KINDS[name].label if name in KINDS and name in shipped_models() else name
 
 
-def edit_anchors(start: Anchors, key: str) -> Anchors:
-    def label(word: str) -> str:
-        """Two masked words can look alike, and Streamlit tells options apart by their labels."""
-        return (
-            word
-            if mask_if_on(word) == word
-            else mask_if_on(word) + "\u200b" * (zlib.crc32(word.encode()) % 31)
-        )
+def masked_label(word: str) -> str:
+    """For a widget's option. Streamlit tells options apart by their labels, and two masked words
+    can look alike, so a masked one carries its checksum in characters of no width.
+    """
+    if (shown := mask_if_on(word)) == word:
+        return word
+    return shown + f"{zlib.crc32(word.encode()):b}".translate(str.maketrans("01", "\u200b\u2060"))
 
-    sides = {
-        side: column.multiselect(
-            f"{side.replace('_', '-').capitalize()} anchors",
-            words,
-            words,
-            format_func=label,
-            accept_new_options=True,
-            key=f"{key} {side} {words}",
-            placeholder="Type a word",
-        )
-        for column, (side, words) in zip(st.columns(2), start, strict=True)
-    }
+
+def _edit_words(label: str, start: list[str], key: str) -> list[str]:
+    """The browser sends back labels, which mean nothing once the mask has changed them. So each
+    state of the mask has its own widget, which takes over the other's words.
+    """
+    mine, other = (f"{key} {start} masked {on}" for on in (mask_is_on(), not mask_is_on()))
+    chosen = st.session_state.get(mine, st.session_state.get(other, start))
+    return st.multiselect(
+        label,
+        list(dict.fromkeys([*start, *chosen])),
+        chosen,
+        format_func=masked_label,
+        accept_new_options=True,
+        key=mine,
+        placeholder="Type a word",
+    )
+
+
+def edit_anchors(start: Anchors, key: str) -> Anchors:
+    sides = {}
+    for column, (side, words) in zip(st.columns(2), start, strict=True):
+        with column:
+            label = f"{side.replace('_', '-').capitalize()} anchors"
+            sides[side] = _edit_words(label, words, f"{key} {side}")
     with as_user_error("These anchors cannot be used", ValueError):
         return Anchors(**sides)

@@ -79,8 +79,12 @@ def fragment(draw: Callable[..., None]) -> Callable[..., None]:
     return st.fragment(showing_errors()(draw))
 
 
+def mask_is_on() -> bool:
+    return bool(st.session_state.get("mask", True))
+
+
 def mask_if_on(text: str) -> str:
-    return mask(text) if st.session_state.get("mask", True) else text
+    return mask(text) if mask_is_on() else text
 
 
 def escape_markdown(text: object) -> str:
