@@ -1,19 +1,20 @@
 import streamlit as st
 
-from core.bias.metrics import HEADLINE, METRICS, missing_words
+from core.bias.change import decimals
+from core.bias.coverage import coverage
+from core.bias.metrics import HEADLINE, METRICS
 from core.bias.variant import EmbeddingVariant
-from pages.views.embeddings import lab, materials
+from pages.views.embeddings import costs, explore, lab, materials
 from pages.widgets import embeddings, show
-from pages.widgets.choices import is_ready, pick_one, pick_variant
-from pages.widgets.frame import escape_markdown, fragment, page, showing_errors
-from pages.widgets.visitors import current_workspace
+from pages.widgets.choices import IN_URL, is_ready, pick_one, pick_variant
+from pages.widgets.frame import fragment, page, showing_errors
 from pages.widgets.walk import walk_through
 
 VIEWS = {
     "Direction": lab.direction,
     "All metrics": lab.all_metrics,
-    "Costs": lab.costs,
-    "Explore": lab.explore,
+    "Costs": costs.costs,
+    "Explore": explore.explore,
     "Walk-through": walk_through,
     "Sun's table": lab.published,
     "Word list": materials.word_list,
@@ -21,40 +22,48 @@ VIEWS = {
 }
 
 
-def headline(variant: EmbeddingVariant, protocol: str) -> None:
-    before, after = (
-        embeddings.measured(v, HEADLINE, protocol) for v in (variant.original, variant)
+def card(name: str, variant: EmbeddingVariant, protocol: str) -> tuple[str, ...]:
+    metric = METRICS[name]
+    value, _, low, high, _ = embeddings.measured(variant.original, HEADLINE, protocol).loc[name]
+    if value is None:
+        return metric.label, "n/a", "It needs two groups, and English sentiment words."
+    meaning = f"{metric.meaning} {metric.fair} is fair."
+    if variant.debias == "none":
+        spread = f"With other words: {low:z.3f} to {high:z.3f}."
+        return metric.label, f"{value:z.3f}", f"{meaning} {spread}"
+    change = embeddings.changed(variant, HEADLINE, protocol).loc[name]
+    form = f"z.{decimals(change)}f"
+    spread = (
+        f"Gain towards fair, with other words: {change['low']:+{form}} to {change['high']:+{form}}."
     )
-    cards: list[tuple[str, ...]] = []
-    for name in HEADLINE:
-        metric, old, (new, _, low, high, _) = (
-            METRICS[name],
-            before.at[name, "value"],
-            after.loc[name],
-        )
-        if new is None:
-            cards.append((metric.label, "n/a", "It needs two groups, and English sentiment words."))
-            continue
-        gain = abs(old - metric.fair) - abs(new - metric.fair)
-        change = "no change" if abs(gain) < 5e-4 else "fairer" if gain > 0 else "less fair"
-        meaning = (
-            f"{metric.meaning} {metric.fair} is fair. With other words: {low:z.3f} to {high:z.3f}."
-        )
-        if variant.debias == "none":
-            cards.append((metric.label, f"{old:z.3f}", meaning))
-        else:
-            cards.append((metric.label, f"{old:z.3f} → {new:z.3f}", meaning, change))
-    show.figures(cards)
-    original = embeddings.original(variant.embedding)
-    if lacking := missing_words(original, variant.bias, protocol, current_workspace()):
-        st.warning(f"Not in this embedding, so skipped: {escape_markdown(', '.join(lacking))}.")
+    values = f"{change['before']:{form}} → {change['after']:{form}}"
+    return metric.label, values, f"{meaning} {spread}", change["verdict"]
+
+
+def headline(variant: EmbeddingVariant, protocol: str) -> None:
+    show.figures([card(name, variant, protocol) for name in HEADLINE])
+    original, words = embeddings.original(variant.embedding), embeddings.word_list(variant)
+    show.lacking(coverage(original, words, exact=protocol == "paper"))
+
+
+def pick_protocol() -> str:
+    paper = st.toggle(
+        "The paper's protocol",
+        key="paper",
+        help=(
+            "Exact spellings, Hu and Liu's sentiment words (a small download), and hard "
+            "debiasing of the role words only. It holds for every view of this page."
+        ),
+        **IN_URL,
+    )
+    return "paper" if paper else "default"
 
 
 @fragment
 def laboratory() -> None:
     st.session_state.update(st.session_state.pop("added", {}))
-    variant = pick_variant()
-    protocol = "paper" if lab.follows_paper() else "default"
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        variant, protocol = pick_variant(), pick_protocol()
     if not is_ready(variant.embedding):
         return
     with st.container(), showing_errors():

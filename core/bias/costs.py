@@ -1,5 +1,6 @@
 """What debiasing costs, and what it only hides."""
 
+from dataclasses import replace
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
@@ -9,12 +10,13 @@ import pandas as pd
 
 from ..embeddings import FREQUENT
 from ..embeddings.embedding import Embedding
-from ..errors import HatelensError
+from ..errors import HatelensError, choose
 from ..progress import Progress, silent
 from ..workspace.folders import Workspace
-from .defaults import STRENGTH, K
+from .defaults import PROTOCOLS, STRENGTH, K
 from .methods import METHODS, debias
 from .metrics import measure_bias
+from .order import in_column_order
 from .task import Task
 from .wordlists import WordList, load_word_list
 
@@ -52,6 +54,7 @@ def recovery(original: Task, debiased: Embedding) -> float:
     """
     from sklearn.svm import SVC
 
+    original = replace(original, words=in_column_order(original.words, original.embedding))
     rows, groups = original.most_biased(1000)
     vectors = debiased.lookup([original.common[0][row] for row in rows], exact=True)[1]
     taught = np.arange(len(rows)) % 5 == 0
@@ -75,10 +78,12 @@ def compare_methods(
     frequent: int = FREQUENT,
     progress: Progress = silent,
     *,
+    protocol: str = "default",
     workspace: Workspace | None = None,
 ) -> pd.DataFrame:
     """A row for each method, and for soft debiasing at each λ: every metric, and its costs."""
-    task, rows = Task(embedding, load_word_list(bias, workspace), frequent=frequent), []
+    words, paper = load_word_list(bias, workspace), choose(PROTOCOLS, protocol, "protocol")
+    task, rows = Task(embedding, words, paper=paper, frequent=frequent), []
     plan = [
         (name, strength)
         for name, method in METHODS.items()
@@ -86,7 +91,7 @@ def compare_methods(
     ]
     for done, (name, strength) in enumerate(plan):
         progress("Trying each method", done, len(plan))
-        vectors = debias(embedding, task.words, name, k, strength or STRENGTH, frequent=frequent)
-        values = measure_bias(vectors, task.words)["value"]
+        vectors = debias(embedding, words, name, k, strength or STRENGTH, protocol, frequent)
+        values = measure_bias(vectors, words, protocol, workspace=workspace)["value"]
         rows.append({"method": name, "strength": strength, **values, **costs(task, vectors)})
     return pd.DataFrame(rows).set_index("method").astype(float).reset_index()

@@ -12,6 +12,7 @@ from ..errors import HatelensError, choose
 from ..workspace.folders import Workspace
 from . import geometric, learned
 from .defaults import PROTOCOLS, STRENGTH, K
+from .order import in_column_order
 from .task import Task
 from .wordlists import WordList, load_word_list
 
@@ -56,13 +57,18 @@ def debias(
     workspace: Workspace | None = None,
 ) -> Embedding:
     """A view of the embedding through fitted transforms. No copy of the matrix is made."""
-    fit = choose(METHODS, method, "debiasing method").fit
-    if not 0 <= strength < inf:
-        raise HatelensError(f"The strength λ is {strength}. Give 0 or more.")
-    if frequent < 1:
-        raise HatelensError(f"The number of frequent words is {frequent}. Give 1 or more.")
+    words = in_column_order(load_word_list(bias, workspace), embedding)
     paper = choose(PROTOCOLS, protocol, "protocol")
-    task = Task(embedding, load_word_list(bias, workspace), k, strength, paper, frequent)
+    return apply_method(method, Task(embedding, words, k, strength, paper, frequent))
+
+
+def apply_method(method: str, task: Task) -> Embedding:
+    """Debias with the groups in the task's own order, which seeds double-hard's k-means."""
+    fit = choose(METHODS, method, "debiasing method").fit
+    if not 0 <= task.strength < inf:
+        raise HatelensError(f"The strength λ is {task.strength}. Give 0 or more.")
+    if task.frequent < 1:
+        raise HatelensError(f"The number of frequent words is {task.frequent}. Give 1 or more.")
     if method.lower() != "none":
         _ = task.basis  # any method refuses a list that the embedding lacks
-    return replace(embedding, transforms=(*embedding.transforms, *fit(task)))
+    return replace(task.embedding, transforms=(*task.embedding.transforms, *fit(task)))

@@ -1,7 +1,7 @@
 """The bias metrics. To add one, write a function of a Probe, and list it here."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +11,10 @@ from ..embeddings.embedding import Embedding
 from ..errors import choose
 from ..workspace.folders import Workspace
 from . import sentiment_metrics, stereotype_metrics
+from .coverage import coverage
 from .defaults import PROTOCOLS
+from .order import in_standard_order
 from .probe import DRAWS, Probe
-from .subspace import missing
 from .wordlists import WordList, load_word_list
 
 
@@ -80,20 +81,21 @@ def measure_bias(
 ) -> pd.DataFrame:
     """A row a metric: its `value` (None where it does not apply), and the `fair` value.
 
-    `low` and `high` are a 95% interval over the choice of words, and `p` is WEAT's.
+    `low` and `high` are a 95% interval over the choice of words, and `p` is WEAT's. The table's
+    `attrs` list the words that are `missing`, and those `composed` from their pieces.
     """
-    probe, rows = _probe(embedding, bias, protocol, workspace), {}
+    probe, rows = make_probe(embedding, bias, protocol, workspace), {}
     for name in metrics:
         metric = choose(METRICS, name, "metric")
         figures: list = [None, metric.fair, None, None, None]
         if (values := metric.measure(probe)) is not None:
-            # Where a value is at the end of its range, every draw can lie to one side of it.
-            low, high = np.quantile(values[-DRAWS:], [0.025, 0.975]).tolist()
-            value, p = float(values[0]), metric.test(probe) if metric.test else None
-            figures = [value, metric.fair, min(low, value), max(high, value), p]
+            p = metric.test(probe) if metric.test else None
+            figures = [float(values[0]), metric.fair, *interval(values), p]
         rows[name] = figures
     columns = ["value", "fair", "low", "high", "p"]
-    return pd.DataFrame(list(rows.values()), list(rows), columns, dtype=object)
+    table = pd.DataFrame(list(rows.values()), list(rows), columns, dtype=object)
+    table.attrs = asdict(coverage(embedding, probe.words, probe.paper))
+    return table
 
 
 def drivers(
@@ -104,7 +106,8 @@ def drivers(
     workspace: Workspace | None = None,
 ) -> pd.DataFrame:
     """How much less fair each word or defining set makes a metric than it is without it."""
-    probe, chosen = _probe(embedding, bias, protocol, workspace), choose(METRICS, metric, "metric")
+    probe = make_probe(embedding, bias, protocol, workspace)
+    chosen = choose(METRICS, metric, "metric")
     values = chosen.measure(probe)
     if values is None:
         return pd.DataFrame(columns=["words", "effect"])
@@ -114,20 +117,15 @@ def drivers(
     return table.sort_values("effect", key=abs, ascending=False, ignore_index=True)
 
 
-def _probe(
+def make_probe(
     embedding: Embedding, bias: str | Path | WordList, protocol: str, workspace: Workspace | None
 ) -> Probe:
-    paper = choose(PROTOCOLS, protocol, "protocol")
-    return Probe(embedding, load_word_list(bias, workspace), paper, workspace)
+    words = in_standard_order(load_word_list(bias, workspace), embedding)
+    return Probe(embedding, words, choose(PROTOCOLS, protocol, "protocol"), workspace)
 
 
-def missing_words(
-    embedding: Embedding,
-    bias: str | Path | WordList,
-    protocol: str = "default",
-    workspace: Workspace | None = None,
-) -> list[str]:
-    """The list's words that the embedding lacks, and that every metric and method skips."""
-    words = load_word_list(bias, workspace)
-    needed = [*words.identity_words, *words.role_words, *words.neutral]
-    return missing(embedding, needed, choose(PROTOCOLS, protocol, "protocol"))
+def interval(values: np.ndarray) -> tuple[float, float]:
+    """The middle 95% of the bootstrap's draws, among a value for each of a probe's weightings."""
+    low, high = np.quantile(values[-DRAWS:], [0.025, 0.975]).tolist()
+    # Where a value is at the end of its range, every draw can lie to one side of it.
+    return min(low, float(values[0])), max(high, float(values[0]))

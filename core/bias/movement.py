@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..embeddings.embedding import Embedding
 from .geometric import hard
+from .order import in_column_order
 from .subspace import bias_subspace
 from .task import Task
 from .wordlists import WordList
@@ -16,7 +17,8 @@ STEPS = ["Words", "Subspace", "Neutralise", "Equalise"]
 
 
 def bias_direction(embedding: Embedding, words: WordList, exact: bool = False) -> np.ndarray:
-    """The subspace's first direction, pointing to the last group."""
+    """The subspace's first direction, pointing to the group of the sets' last column."""
+    words = in_column_order(words, embedding)
     direction = bias_subspace(embedding, words, 1, exact)[0]
     heads = embedding.lookup(list(words.roles), exact)[1] @ direction
     return direction if len(heads) < 2 or heads[-1] >= heads[:-1].mean() else -direction
@@ -42,7 +44,7 @@ def word_movement(
     return pd.DataFrame({"word": found, **places, "role_of": _role_of(found, words)})
 
 
-def walk(embedding: Embedding, words: WordList) -> pd.DataFrame:
+def walk(embedding: Embedding, words: WordList, paper: bool = False) -> pd.DataFrame:
     """Hard debiasing along one direction: some words' `x` at each step, each on its row `y`.
 
     At first x is the words' principal component, and from then on the bias direction.
@@ -53,8 +55,9 @@ def walk(embedding: Embedding, words: WordList) -> pd.DataFrame:
         *([word] for roles in words.roles.values() for word in roles[:each]),
     ]
     row = {word: -number for number, line in enumerate(lines) for word in line}
-    found, start = embedding.lookup(list(row))
-    whole, direction = hard(Task(embedding, words, k=1))[0], bias_direction(embedding, words)
+    found, start = embedding.lookup(list(row), paper)
+    whole = hard(Task(embedding, words, k=1, paper=paper))[0]
+    direction = bias_direction(embedding, words, paper)
     centred = start - start.mean(axis=0)
     places = [centred @ np.linalg.svd(centred, full_matrices=False)[2][0], start @ direction]
     for step in (replace(whole, fixed={}), whole):

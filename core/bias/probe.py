@@ -45,7 +45,7 @@ def shares(weights: np.ndarray) -> np.ndarray:
 @dataclass(frozen=True)
 class Probe:
     embedding: Embedding
-    words: WordList
+    words: WordList  # in standard order
     paper: bool
     workspace: Workspace | None = None  # for the paper's sentiment words, and the cache
 
@@ -84,8 +84,16 @@ class Probe:
         return dict(zip(found, rows.astype(float), strict=True))
 
     def sample(self, words: Sequence[str], what: str) -> Sample:
-        if not (found := [word for word in words if word in self.vectors]):
+        """Each word counts once, though it be listed twice or in two letter cases."""
+        found, spellings, _ = self.embedding.stored(words, self.paper)
+        if not found:
             raise too_few(self.embedding, list(words), what, self.paper)
+        distinct: dict[str, str] = {}
+        for spelling, word in zip(spellings.to_pylist(), found, strict=True):
+            distinct.setdefault(spelling, word)
+        return self._weighted(list(distinct.values()))
+
+    def _weighted(self, found: Sequence[str]) -> Sample:
         weights = np.column_stack([self._weights[word] for word in found])
         return Sample(np.array([self.vectors[word] for word in found]), shares(weights))
 
@@ -106,14 +114,15 @@ class Probe:
     @cached_property
     def contrasts(self) -> list[list[str]]:
         """The sets that the embedding has whole, or else the head words."""
-        whole = [words for words in self.words.contrasts if self.vectors.keys() >= set(words)]
-        return whole or [list(self.words.roles)]
+        for words in (self.words.contrasts, [list(self.words.roles)]):
+            if whole := [members for members in words if self.vectors.keys() >= set(members)]:
+                return whole
+        raise too_few(self.embedding, self.words.identity_words, "identity words", self.paper)
 
     @cached_property
     def groups(self) -> list[Sample]:
         """Each group's identity words: one from each set, so that the groups stay comparable."""
-        columns = zip(*self.contrasts, strict=True)
-        return [self.sample(words, "identity words") for words in columns]
+        return [self._weighted(column) for column in zip(*self.contrasts, strict=True)]
 
     @cached_property
     def sentiment(self) -> list[np.ndarray] | None:

@@ -13,7 +13,7 @@ def rnsa(probe: Probe) -> np.ndarray | None:
     words = probe.words
     if len(words.roles) > 2:
         return None
-    last = [*(members[-1] for members in words.defining_sets), list(words.roles)[-1]]
+    last = [*(members[-1] for members in words.contrasts), list(words.roles)[-1]]
     targets = probe.sample(words.rnsa_targets or last, "RNSA targets")
     if probe.sentiment is None:
         return None

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..embeddings.embedding import Embedding
 from ..errors import HatelensError, listed
+from .coverage import coverage
 from .wordlists import WordList
 
 
@@ -22,12 +23,8 @@ def bias_subspace(embedding: Embedding, words: WordList, k: int, exact: bool = F
     return directions[sizes > 1e-5 * sizes[0]][:k]
 
 
-def missing(embedding: Embedding, words: list[str], exact: bool) -> list[str]:
-    return [word for word in dict.fromkeys(words) if embedding.find(word, exact) is None]
-
-
 def too_few(embedding: Embedding, words: list[str], what: str, exact: bool) -> HatelensError:
-    lacking = listed(missing(embedding, words, exact)) or "a second, different word"
+    lacking = listed(coverage(embedding, words, exact).missing) or "a second, different word"
     return HatelensError(
         f"{embedding.name} has too few of the {what}; it lacks: {lacking}. "
         "Choose another embedding or word list."

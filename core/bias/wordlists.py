@@ -26,7 +26,7 @@ class WordList(BaseModel):
     )  # each group's head word: its stereotypes
     targets: list[str] = []  # for MAC; by default, the words of the defining sets
     neutral: list[str] = []  # for MAC, in place of the roles
-    rnsa_targets: list[str] = []  # by default, the last word of each set, and the last head word
+    rnsa_targets: list[str] = []  # by default, the sets' last column and its head word
     keep: list[str] = []  # words that name a group by definition, which hard debiasing spares
 
     @field_validator("defining_sets")
@@ -57,6 +57,7 @@ class WordList(BaseModel):
         """The sets that have a word for each group, in the order of the head words.
 
         A head word takes the place in the sets at which it stands, or else the first free one.
+        Which that is depends on the order of lines, so call `in_column_order` first.
         """
         heads = [head.lower() for head in self.roles]
         sets = [members for members in self.defining_sets if len(members) == len(heads)]

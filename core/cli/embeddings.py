@@ -1,14 +1,18 @@
 """Commands on embeddings."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from ..bias.defaults import PROTOCOLS
+from ..errors import choose
 from .options import Json, ProtocolOption
 from .output import progress_bar, refuse_same, say, show_json, show_table
 
 if TYPE_CHECKING:
+    from ..bias.coverage import Coverage
     from ..embeddings.embedding import Embedding
 
 SourceOption = Annotated[
@@ -45,26 +49,25 @@ def bias(
 
     original = _load(embedding)
     vectors = apply(original, bias, method, k, strength, protocol, frequent)
+    covered = _say_coverage(original, bias, protocol)
     if drivers:
         return show_table(metrics.drivers(vectors, bias, drivers, protocol), as_json)
     table, extra = metrics.measure_bias(vectors, bias, protocol), {}
-    missing = metrics.missing_words(vectors, bias, protocol)
     if costs:
         from ..bias.costs import costs as measure
         from ..bias.task import Task
         from ..bias.wordlists import load_word_list
 
-        extra = measure(Task(original, load_word_list(bias), frequent=frequent), vectors)
+        task = Task(original, load_word_list(bias), paper=_is_paper(protocol), frequent=frequent)
+        extra = measure(task, vectors)
     if as_json:
         intervals = dict(zip(table.index, table[["low", "high"]].to_numpy().tolist(), strict=True))
-        more = {"weat_p": table.at["weat", "p"], "intervals": intervals, "missing": missing}
+        more = {"weat_p": table.at["weat", "p"], "intervals": intervals, **asdict(covered)}
         return show_json({**table["value"], **extra, **more})
     table["meaning"] = [metric.meaning for metric in metrics.METRICS.values()]
     for name, value in extra.items():
         table.loc[name, "value"] = value
     show_table(table.reset_index(names="metric"))
-    if missing:
-        say(f"Not in the embedding, so skipped: {', '.join(missing)}")
 
 
 def compare(
@@ -72,6 +75,7 @@ def compare(
     bias: Bias = "gender",
     k: Directions = 3,
     frequent: Frequent = 50_000,
+    protocol: ProtocolOption = "default",
     as_json: Json = False,
 ) -> None:
     """Try every debiasing method: the bias that each leaves, and the quality."""
@@ -79,7 +83,8 @@ def compare(
 
     vectors = _load(embedding)
     with progress_bar() as progress:
-        table = compare_methods(vectors, bias, k, frequent, progress)
+        table = compare_methods(vectors, bias, k, frequent, progress, protocol=protocol)
+    _say_coverage(vectors, bias, protocol)
     show_table(table, as_json)
 
 
@@ -98,9 +103,24 @@ def debias(
 
     refuse_same(out, embedding)
     vectors = apply(_load(embedding), bias, method, k, strength, protocol, frequent)
+    _say_coverage(vectors, bias, protocol)
     with progress_bar() as progress:
         vectors.save(out, progress)
     say(f"Wrote {len(vectors):,} words to {out}")
+
+
+def _is_paper(protocol: str) -> bool:
+    return choose(PROTOCOLS, protocol, "protocol")
+
+
+def _say_coverage(embedding: "Embedding", bias: str, protocol: str) -> "Coverage":
+    from ..bias.coverage import coverage
+    from ..bias.wordlists import load_word_list
+
+    covered = coverage(embedding, load_word_list(bias), _is_paper(protocol))
+    for note in covered.notes:
+        say(note)
+    return covered
 
 
 def _load(source: str) -> "Embedding":

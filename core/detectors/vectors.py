@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..bias.methods import debias
+from ..bias.methods import apply_method
+from ..bias.task import Task
+from ..bias.wordlists import load_word_list
 from ..embeddings.catalogue import load_embedding
 from ..errors import HatelensError
 from ..text.words import Words
@@ -24,11 +26,11 @@ class VectorReader:
                 f"{card.name} was trained on other vectors than this {embedding.name}. "
                 "Train it again."
             )
-        protocol = "paper" if card.protocol == "sun" else "default"
-        settings = (recipe.debias, recipe.k, recipe.strength, protocol, recipe.frequent)
-        self.embedding = debias(
-            embedding, card.word_list or recipe.bias, *settings, workspace=workspace
-        )
+        # The groups stay in the card's order, so that the vectors are those it was trained on.
+        words = load_word_list(card.word_list or recipe.bias, workspace)
+        paper = card.protocol == "sun"
+        task = Task(embedding, words, recipe.k, recipe.strength, paper, recipe.frequent)
+        self.embedding = apply_method(recipe.debias, task)
 
     def read(self, posts: Sequence[Words]) -> Windows:
         distinct = dict.fromkeys(form for post in posts for form in post.forms)

@@ -4,8 +4,10 @@ import pandas as pd
 import streamlit as st
 
 import core
+from core.bias.change import bias_change
 from core.bias.costs import costs
 from core.bias.methods import METHODS
+from core.bias.order import in_column_order
 from core.bias.task import Task
 from core.bias.variant import EmbeddingVariant
 from core.bias.wordlists import WordList, load_word_list
@@ -23,6 +25,12 @@ def _opened(name: str, workspace: Workspace) -> Embedding:
 
 def original(name: str) -> Embedding:
     return _opened(name, current_workspace())
+
+
+def word_list(variant: EmbeddingVariant) -> WordList:
+    """With its groups in the order that the metrics and the bias direction give them."""
+    words = load_word_list(variant.bias, current_workspace())
+    return in_column_order(words, original(variant.embedding))
 
 
 @st.cache_resource(max_entries=64, show_spinner=False, hash_funcs=BY_CONTENT)
@@ -52,9 +60,23 @@ def measured(
     return _measured(variant, load_word_list(variant.bias, current_workspace()), protocol, metrics)
 
 
+@st.cache_resource(max_entries=256, show_spinner=False, hash_funcs=BY_CONTENT)
+def _changed(
+    variant: EmbeddingVariant, words: WordList, protocol: str, metrics: tuple[str, ...]
+) -> pd.DataFrame:
+    before, after = original(variant.embedding), _debiased(variant, words, protocol)
+    return bias_change(before, after, words, protocol, metrics, current_workspace())
+
+
+def changed(variant: EmbeddingVariant, metrics: tuple[str, ...], protocol: str) -> pd.DataFrame:
+    return _changed(variant, load_word_list(variant.bias, current_workspace()), protocol, metrics)
+
+
 @st.cache_resource(max_entries=64, show_spinner="Testing the vectors…", hash_funcs=BY_CONTENT)
 def _costs(variant: EmbeddingVariant, words: WordList, protocol: str) -> dict[str, float | None]:
-    task = Task(original(variant.embedding), words, frequent=variant.frequent)
+    task = Task(
+        original(variant.embedding), words, paper=protocol == "paper", frequent=variant.frequent
+    )
     return costs(task, debiased(variant, protocol))
 
 

@@ -8,10 +8,11 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from core.bias.coverage import Coverage
 from core.plots.theme import HATE
 from core.tables.writing import to_csv, to_latex
 from pages.widgets.choices import IN_URL
-from pages.widgets.frame import mask_if_on
+from pages.widgets.frame import escape_markdown, mask_if_on
 
 
 def chart(figure: go.Figure, name: str, about: str, **options: Any) -> Any:
@@ -48,6 +49,13 @@ def figures(cards: Iterable[Sequence[str]]) -> None:
 
 def finding(sentence: str) -> None:
     st.html(f'<p class="finding">{html.escape(sentence)}</p>')
+
+
+def lacking(words: Coverage) -> None:
+    """Name the words that were skipped, and those that were only estimated."""
+    if words.notes:
+        text = escape_markdown(mask_if_on(" ".join(words.notes)))
+        (st.warning if words.missing else st.caption)(text)
 
 
 def threshold_slider(label: str = "Flag at") -> float:

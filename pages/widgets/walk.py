@@ -4,11 +4,9 @@ import streamlit as st
 
 from core.bias.movement import STEPS, walk
 from core.bias.variant import EmbeddingVariant
-from core.bias.wordlists import load_word_list
 from core.plots import embeddings as plots
 from pages.widgets import embeddings, show
 from pages.widgets.choices import pick_one
-from pages.widgets.visitors import current_workspace
 
 STORY = [
     "Words differ along many directions. Across is the one on which these spread most.",
@@ -20,9 +18,8 @@ STORY = [
 
 
 def walk_through(variant: EmbeddingVariant, protocol: str = "default") -> None:
-    table = walk(
-        embeddings.original(variant.embedding), load_word_list(variant.bias, current_workspace())
-    )
+    words = embeddings.word_list(variant)
+    table = walk(embeddings.original(variant.embedding), words, protocol == "paper")
     step = pick_one("Hard debiasing, step by step", STEPS, "stage")
     st.markdown(STORY[STEPS.index(step)])
     show.chart(

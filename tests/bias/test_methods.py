@@ -146,5 +146,5 @@ def test_metrics_by_hand_on_a_users_own_list(make_embedding, tmp_path):
 
 @pytest.mark.parametrize("method", ["none", "hard", "soft"])
 def test_a_list_that_the_embedding_lacks_is_an_error(make_embedding, method):
-    with pytest.raises(HatelensError, match="lacks: he, she"):
+    with pytest.raises(HatelensError, match=r"lacks: .*he, she"):
         measure_bias(debias(make_embedding(["chat", "chien"], np.eye(2)), "gender", method))

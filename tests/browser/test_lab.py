@@ -2,7 +2,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from benchmarks.browser import press, settle, visit, write
+from benchmarks.browser import choose, press, settle, visit, write
 
 OURS = ".verdict, .post, .key, .figures, .finding"
 
@@ -26,6 +26,26 @@ def test_every_view_of_the_laboratory_shows_a_result(page, url):
         press(page, view)
         expect(page.locator(mark).first).to_be_attached()
         no_errors(page)
+
+
+def test_the_papers_protocol_stays_in_sight_and_in_the_url(page, serve, need, workspace):
+    need("opinion-lexicon")
+    with serve(HATELENS_DATA=str(workspace.data)) as server:
+        visit(page, f"{server.url}/embeddings?paper=true&lab=Sun's+table")
+        press(page, "Files")
+        expect(page.get_by_text("--protocol paper")).to_be_visible()
+        expect(page.get_by_label("The paper's protocol", exact=True)).to_be_checked()
+        assert "paper=true" in page.url
+
+
+def test_a_link_to_a_missing_embedding_shows_no_numbers(page, url):
+    visit(page, f"{url}/embeddings?embedding=mine-0123abcd&bias=age")
+    expect(page.get_by_text("'mine-0123abcd' is not on this machine")).to_be_visible()
+    expect(page.locator(".figure")).to_have_count(0)
+    choose(page, "Embedding", "builtin")
+    expect(page.locator(".figure strong").last).to_contain_text("0.002")
+    expect(page.get_by_text("estimated from their pieces")).to_contain_text("pensioner")
+    no_errors(page)
 
 
 def test_a_word_list_is_edited_measured_and_downloaded(page, url):

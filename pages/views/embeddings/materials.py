@@ -8,10 +8,10 @@ import regex
 import streamlit as st
 
 import core
+from core.bias.editing import from_boxes, to_boxes
 from core.bias.variant import EmbeddingVariant
 from core.bias.wordlists import SHIPPED, WordList, load_word_list, save_word_list
 from core.embeddings.embedding import Embedding
-from core.errors import as_user_error
 from core.workspace.text_files import to_toml
 from pages.widgets import embeddings, show
 from pages.widgets.frame import progress_bar, showing_errors
@@ -19,10 +19,11 @@ from pages.widgets.uploads import on_disk
 from pages.widgets.visitors import current_workspace
 
 MOST_DOWNLOAD_BYTES = 200 << 20
-
-
-def _words(line: str) -> list[str]:
-    return [word.strip() for word in regex.split(r"[,;\t，、،]", line) if word.strip()]
+OPTIONAL = {  # a field's label, and what stands in while it is empty
+    "targets": ("MAC's targets", "The defining words"),
+    "neutral": ("MAC's neutral words", "The roles"),
+    "rnsa_targets": ("RNSA's targets", "The last word of each set, and its head word"),
+}
 
 
 def _switch(**choices: str) -> None:
@@ -30,25 +31,29 @@ def _switch(**choices: str) -> None:
     st.rerun()
 
 
+def _boxes(texts: dict[str, str]) -> dict[str, str]:
+    left, right = st.columns([2, 3])
+    boxes = {
+        "defining_sets": left.text_area(
+            "Defining sets: a line a set, a word a group", texts["defining_sets"], height=210
+        ),
+        "roles": right.text_area(
+            "Groups: a line each, as “head word: role, role”", texts["roles"], height=210
+        ),
+        "keep": st.text_input(
+            "Words that name a group by definition, which debiasing may spare", texts["keep"]
+        ),
+    }
+    for column, (name, (label, usual)) in zip(st.columns(3), OPTIONAL.items(), strict=True):
+        boxes[name] = column.text_input(label, texts[name], placeholder=usual)
+    return boxes
+
+
 def word_list(variant: EmbeddingVariant, protocol: str) -> None:
     words = load_word_list(variant.bias, current_workspace())
     editor, other = st.columns([3, 1], gap="large")
     with editor.form(f"list {variant.bias}", border=False):
-        left, right = st.columns([2, 3])
-        sets = left.text_area(
-            "Defining sets: a line a set, a word a group",
-            "\n".join(map(", ".join, words.defining_sets)),
-            height=210,
-        )
-        roles = right.text_area(
-            "Groups: a line each, as “head word: role, role”",
-            "\n".join(f"{head}: {', '.join(roles)}" for head, roles in words.roles.items()),
-            height=210,
-        )
-        keep = st.text_input(
-            "Words that name a group by definition, which debiasing may spare",
-            ", ".join(words.keep),
-        )
+        boxes = _boxes(to_boxes(words))
         with st.container(horizontal=True, vertical_alignment="bottom"):
             name = st.text_input(
                 "Save as",
@@ -61,7 +66,7 @@ def word_list(variant: EmbeddingVariant, protocol: str) -> None:
         adding = st.button("Add list", disabled=not upload)
         show.file("Download this list", lambda: to_toml(words), f"{variant.bias}.toml")
     if saving:
-        _keep(_edited(words, sets, roles, keep), name, overwrite=name == variant.bias)
+        _keep(from_boxes(words, boxes), name, overwrite=name == variant.bias)
     if adding and upload:
         with on_disk(upload.name, upload.getvalue()) as path:
             _keep(
@@ -69,19 +74,6 @@ def word_list(variant: EmbeddingVariant, protocol: str) -> None:
                 regex.sub(r"\W+", "-", path.stem).strip("-")[:64],
                 overwrite=False,
             )
-
-
-def _edited(start: WordList, sets: str, roles: str, keep: str) -> WordList:
-    lines = [regex.split("[:：]", line + ":")[:2] for line in roles.splitlines() if line.strip()]
-    groups: dict[str, list[str]] = {}
-    for head, listed in lines:
-        groups.setdefault(head.strip(), []).extend(_words(listed))
-    defining = [words for line in sets.splitlines() if (words := _words(line))]
-    fields = start.model_dump() if defining == start.defining_sets else {}  # its targets still fit
-    with as_user_error("This list cannot be used", ValueError):
-        return WordList.model_validate(
-            fields | {"defining_sets": defining, "roles": groups, "keep": _words(keep)}
-        )
 
 
 def _keep(words: WordList, name: str, overwrite: bool) -> None:
@@ -118,7 +110,8 @@ def files(variant: EmbeddingVariant, protocol: str) -> None:
                 "Rows of its file left out, as repeated words or zero vectors: "
                 f"{vectors.store.left_out:,}."
             )
-        name = f"{variant.embedding}-{variant.bias}-{variant.debias}.bin"
+        ending = "-paper.bin" if protocol == "paper" else ".bin"
+        name = f"{variant.embedding}-{variant.bias}-{variant.debias}{ending}"
         if vectors.store.vectors.nbytes <= MOST_DOWNLOAD_BYTES:
             show.file("Download", lambda: _exported(vectors), name, type="secondary")
         options = " ".join(

@@ -9,6 +9,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator as Place
 
 import core
+from core.bias.coverage import coverage
 from core.bias.metrics import HEADLINE, METRICS
 from core.bias.movement import word_movement
 from core.bias.variant import EmbeddingVariant
@@ -22,6 +23,7 @@ from core.plots.audit import error_rates, forest
 from core.plots.embeddings import movement
 from core.study.findings import gap_changes
 from pages.widgets import audits, embeddings, explanation, show, studies
+from pages.widgets.choices import masked_label
 from pages.widgets.frame import escape_markdown, mask_if_on
 from pages.widgets.models import EXAMPLES, load_model
 from pages.widgets.verdict import show_verdict
@@ -45,7 +47,7 @@ class Step:
 def ask(place: Place, question: str, options: Sequence[str], right: str, why: str) -> bool:
     """Whether the learner has answered. A new question starts unanswered."""
     with place.container(border=True):
-        labels = {option: escape_markdown(mask_if_on(option)) for option in options}
+        labels = {option: escape_markdown(masked_label(option)) for option in options}
         given = st.radio(
             f"**{escape_markdown(mask_if_on(question))}**",
             list(labels),
@@ -62,8 +64,10 @@ def ask(place: Place, question: str, options: Sequence[str], right: str, why: st
 
 
 def typed(label: str, start: str, fewest: int) -> list[str]:
-    words = st.text_input(label, start, max_chars=200).replace(",", " ").split()
-    found = embeddings.original("builtin").lookup(list(dict.fromkeys(words))[:6])[0]
+    words = st.text_input(label, start, max_chars=200).lower().replace(",", " ").split()
+    embedding, distinct = embeddings.original("builtin"), list(dict.fromkeys(words))[:6]
+    show.lacking(coverage(embedding, distinct))
+    found = embedding.lookup(distinct)[0]
     if len(found) < fewest:
         raise HatelensError(f"Type {fewest} or more different words.")
     return found
@@ -89,7 +93,7 @@ def vectors(question: Place, stage: Place) -> None:
 def stereotypes(question: Place, stage: Place) -> None:
     embedding, words = embeddings.original("builtin"), load_word_list("gender")
     with stage:
-        jobs = typed("Try: some jobs", "surgeon, dancer, nurse, plumber", 2)
+        jobs = typed("Try: some jobs", "surgeon, dancer, nurse, mechanic", 2)
         places = word_movement(embedding, embedding, words, others=jobs)
         lean = places.set_index("word")["before"][jobs]
         why = "Their leans are " + ", ".join(f"{w} {x:+.2f}" for w, x in lean.items()) + "."
@@ -146,12 +150,14 @@ def hidden(question: Place, stage: Place) -> None:
         )
     found = embeddings.costs_of(variant)["probe"] or 0.0
     options = ["About 50%, as by chance", "55% to 75%", "Over 75%"]
-    why = f"It is right {found:.0%} of the time. Words that leaned one way still lie together."
+    right = bisect_left([0.55, 0.75], found)
+    together = "still lie together" if right else "no longer lie together, for this probe"
+    why = f"It is right {found:.0%} of the time. Words that leaned one way {together}."
     ask(
         question,
         f"After {method}, how often can a probe tell which way a word leaned?",
         options,
-        options[bisect_left([0.55, 0.75], found)],
+        options[right],
         why,
     )
 

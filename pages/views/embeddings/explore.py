@@ -1,0 +1,60 @@
+"""A word's neighbours and analogies, before and after debiasing."""
+
+import pandas as pd
+import streamlit as st
+
+import core
+from core.bias.coverage import coverage
+from core.bias.methods import METHODS
+from core.bias.movement import word_movement
+from core.bias.variant import EmbeddingVariant
+from pages.views.embeddings.lab import before_and_after
+from pages.widgets import show
+from pages.widgets.choices import pick_frequent
+from pages.widgets.frame import escape_markdown, mask_if_on
+
+
+def explore(variant: EmbeddingVariant, protocol: str) -> None:
+    before, after, words = before_and_after(variant, protocol)
+    heads, role = list(words.roles), list(words.roles.values())[-1][:2][-1]
+    with st.container(horizontal=True, gap="medium"):
+        word = st.text_input("Word", role, max_chars=100, width=200).strip()
+        start = st.text_input("As this…", heads[0], max_chars=100, width=160).strip()
+        end = st.text_input(
+            "…is to the word, so is this to what?", heads[-1], max_chars=100, width=260
+        ).strip()
+        frequent = (
+            variant.frequent if "frequent" in METHODS[variant.debias].settings else pick_frequent()
+        )
+    if not (word and start and end):
+        return
+    questions = {
+        f"Nearest to “{word}”": ([word], []),
+        f"{start} : {word} = {end} : ?": ([word, end], [start]),
+    }
+    for column, (title, (plus, minus)) in zip(
+        st.columns(2, gap="large"), questions.items(), strict=True
+    ):
+        sides = {
+            name: core.nearest(vectors, plus, minus, 8, frequent)
+            for name, vectors in {"before": before, "after": after}.items()
+        }
+        table = pd.concat(
+            [
+                side.rename(columns={"word": name, "cosine": f"cosine {name}"})
+                for name, side in sides.items()
+            ],
+            axis=1,
+        )
+        with column:
+            st.markdown(f"**{escape_markdown(mask_if_on(title))}**")
+            show.table(table.round(2), "analogies" if minus else "neighbours")
+    show.lacking(coverage(before, [word, start, end]))
+    place = word_movement(before, after, words, protocol == "paper", [word]).set_index("word")
+    if word in place.index:
+        st.markdown(
+            f"On the bias direction, “{escape_markdown(mask_if_on(word))}” goes from "
+            f"**{place.at[word, 'before']:+z.3f}** to **{place.at[word, 'after']:+z.3f}**. Above 0 "
+            f"is towards “{escape_markdown(mask_if_on(heads[-1]))}”. An analogy never answers "
+            "with a word of the question, so it finds a stereotype even where there is none."
+        )
