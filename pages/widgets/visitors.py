@@ -5,12 +5,13 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import streamlit as st
+from streamlit import config
 
 from core.errors import HatelensError
 from core.workspace import passes
 from core.workspace.folders import Workspace, configured_workspace, start_serving
 
-if not st.get_option("global.appTest"):  # which runs pages inside a program of the owner's
+if not config.get_option("global.appTest"):  # which runs pages inside a program of the owner's
     start_serving()
 
 
