@@ -22,7 +22,7 @@ from .networks.runtime import TorchRuntime
 from .networks.space import SpaceNetwork
 from .neural import post_logits
 from .protocol import sigmoid
-from .readers import PieceReader
+from .readers import PieceReader, TransformersReader
 from .windows import BUDGET, Batch, Windows
 
 MOST_ERROR = 0.02  # of a graph's probabilities from the network's, on average
@@ -50,6 +50,8 @@ class _Traced(nn.Module):
 
 def compile_network(network: Network, path: Path, quantise: bool) -> None:
     """Write the graph: in int8 if that is asked for and close enough, and else in float32."""
+    if isinstance(network.reader, TransformersReader):
+        raise CannotCompileError("Its tokenizer runs only in Python, so no graph can hold it.")
     network.eval().requires_grad_(False)
     texts = (ASSETS / "calibration.txt").read_text("utf-8").splitlines()
     windows = network.reader.read([split_words(text) for text in texts if text[0] != "#"])

@@ -82,11 +82,15 @@ def read_model(name: str, workspace: Workspace) -> Trained:
     return read_whole_card(path), read_weights(path)
 
 
+def saved_file(name: str, workspace: Workspace) -> Path:
+    return workspace.folder("models") / f"{name.lower()}{SUFFIX}"
+
+
 def new_file(name: str, workspace: Workspace, overwrite: bool = False) -> Path:
     """Where a model of this name would be saved, if the name may be used."""
     if safe_name(name, "model") in shipped_models():
         raise HatelensError(f"'{name}' is a shipped model. Choose another name.")
-    path = workspace.folder("models") / f"{name.lower()}{SUFFIX}"
+    path = saved_file(name, workspace)
     if path.exists() and not overwrite:
         raise HatelensError(
             f"A model called '{name}' exists. Choose another name, or delete that one."

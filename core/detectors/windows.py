@@ -33,6 +33,7 @@ class Windows:
     bounds: np.ndarray  # window w is ids[bounds[w] : bounds[w + 1]]
     post: np.ndarray  # each window's post
     table: np.ndarray | None = None  # where given, ids are rows of it
+    may_pad: bool = True
 
     def batches(self, budget: int, random: np.random.Generator | None = None) -> Iterator[Batch]:
         """Batches of about `budget` tokens; with `random`, shuffled and never parting a post.
@@ -40,7 +41,8 @@ class Windows:
         A window's padding depends on its own length alone, and so its score does too.
         """
         padded = np.diff(self.bounds).clip(min=1)
-        padded += -padded % np.select([padded > 48, padded > 1], [8, 4], 1)  # few distinct shapes
+        if self.may_pad:  # for few distinct shapes
+            padded += -padded % np.select([padded > 48, padded > 1], [8, 4], 1)
         order = self.post if random is None else random.permutation(self.post[-1] + 1)[self.post]
         plan = []
         for length in np.unique(padded):
@@ -78,16 +80,17 @@ def cut_windows(
     before: list[int],
     after: list[int],
     table: np.ndarray | None = None,
+    width: int = WIDTH,
 ) -> Windows:
     """From each post's token ids and their words, and the special tokens around a window."""
     ids: list[int] = []
     word: list[int] = []
     bounds, owner = [0], []
     for number, (tokens, words) in enumerate(posts):
-        last = max(0, len(tokens) - WIDTH)
-        for start in [*range(0, last, WIDTH - OVERLAP), last]:
-            ids += [*before, *tokens[start : start + WIDTH], *after]
-            word += [-1] * len(before) + words[start : start + WIDTH] + [-1] * len(after)
+        last = max(0, len(tokens) - width)
+        for start in [*range(0, last, width - min(OVERLAP, width // 2)), last]:
+            ids += [*before, *tokens[start : start + width], *after]
+            word += [-1] * len(before) + words[start : start + width] + [-1] * len(after)
             if len(ids) == bounds[-1]:  # a text with no tokens still gets a score
                 ids.append(0)
                 word.append(-1)

@@ -1,7 +1,8 @@
 """Models from the Hugging Face hub. What is in its cache is used as it is, with no request."""
 
+import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..errors import HatelensError, as_user_error
@@ -29,27 +30,59 @@ def hub_file(repository: str, file: str, revision: str | None) -> Path:
 
 
 def is_cached(repository: str, revision: str) -> bool:
-    """Whether a model's configuration, weights and tokenizer are all here."""
+    """Whether a model's configuration, tokenizer and every part of its weights are here."""
     config = cached_file(repository, "config.json", revision)
-    needs = (("*.safetensors", "pytorch_model*.bin"), ("tokenizer.json", "vocab.*", "*.model"))
-    return config is not None and all(
-        any(any(config.parent.glob(pattern)) for pattern in either) for either in needs
-    )
+    if config is None:
+        return False
+    folder = config.parent
+    weights = [["model.safetensors"], ["pytorch_model.bin"]]
+    for index in folder.glob("*.index.json"):
+        weights.append(json.loads(index.read_bytes())["weight_map"].values())
+    has_weights = any(all((folder / part).exists() for part in parts) for parts in weights)
+    tokenizers = ("tokenizer.json", "vocab.*", "*.model")
+    return has_weights and any(any(folder.glob(pattern)) for pattern in tokenizers)
 
 
 @contextmanager
 def downloading(repository: str, revision: str | None) -> Iterator[None]:
-    """Asks the hub once beforehand, since its client tries a dead server again for minutes."""
+    """Around a download: the hub is asked beforehand, and what came is checked afterwards.
+
+    Its client tries a dead server again for minutes, and checks a file's size alone.
+    """
     from huggingface_hub import get_hf_file_metadata, hf_hub_url
 
-    failure = f"Could not download '{repository}' from Hugging Face"
+    name = f"{repository}@{revision}" if revision and revision != MINILM_REVISION else repository
+    failure = f"Could not download '{name}' from Hugging Face"
     try:
         url = hf_hub_url(repository, "config.json", revision=revision)
-        get_hf_file_metadata(url, timeout=CONNECT_SECONDS)
+        commit = get_hf_file_metadata(url, timeout=CONNECT_SECONDS).commit_hash
     except Exception as error:  # the hub's errors share no base class
         status = getattr(getattr(error, "response", None), "status_code", None)
         if status in (401, 403, 404) or type(error).__name__ == "HFValidationError":
             raise HatelensError(f"{failure}, which has no such public model.") from error
         raise HatelensError(f"{failure}, which does not answer: check the network.") from error
-    with as_user_error(failure, Exception):
+    problem = None
+    try:
         yield
+    except Exception as error:
+        problem = error  # a damaged file may be its cause, and must not stay in the cache
+    if damaged := _delete_damaged(repository, commit):
+        raise HatelensError(f"{failure} because the checksum of {damaged[0]} is wrong: try again.")
+    if problem:
+        with as_user_error(failure, Exception):
+            raise problem
+
+
+def _delete_damaged(repository: str, commit: str) -> list[str]:
+    """The cached files whose checksums are not those that the hub gives."""
+    from huggingface_hub import HfApi
+
+    damaged = []
+    with suppress(Exception):  # nothing came, or this is a mirror that lists no checksums
+        report = HfApi().verify_repo_checksums(repository, revision=commit)
+        for mismatch in report.mismatches:
+            damaged.append(mismatch["path"])
+            link = report.verified_path / mismatch["path"]
+            for path in (link.resolve(), link):
+                path.unlink(missing_ok=True)
+    return damaged

@@ -3,7 +3,7 @@
 import hashlib
 import threading
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
@@ -12,7 +12,7 @@ from ...errors import HatelensError, as_user_error
 from ...workspace.cache import remembered_checksum
 from ...workspace.folders import Workspace
 from ...workspace.hub import MINILM, MINILM_REVISION, downloading, hub_file, is_cached
-from ..readers import PieceReader
+from ..readers import PieceReader, TransformersReader
 from .network import Body, Inputs, Network
 
 _LOADING = threading.Lock()  # transformers sets torch's global state while it builds a model
@@ -27,60 +27,69 @@ def revision_of(name: str, workspace: Workspace) -> str:
         files = sorted([*Path(name).glob("*.safetensors"), *Path(name).glob("*.bin")])
         checksums = (remembered_checksum(file, workspace.cache) for file in files)
         return hashlib.sha256("".join(checksums).encode()).hexdigest()
-    return hub_file(name, "config.json", None).parent.name
+    repository, _, revision = name.partition("@")
+    return hub_file(repository, "config.json", revision or None).parent.name
+
+
+def load_pretrained(
+    name: str, revision: str, workspace: Workspace, classifier: bool = False, depth: int = -1
+) -> tuple[Any, Any]:
+    """The model and tokenizer of a folder, `REPOSITORY` or `REPOSITORY@REVISION`."""
+    with _LOADING:  # its lazy imports are not safe in two threads either
+        import transformers as hf
+
+    hf.logging.set_verbosity_error()
+    hf.logging.disable_progress_bar()
+    if name != MINILM:
+        workspace.require_owner(f"load {name}")
+    is_folder = Path(name).is_dir()
+    if is_folder and revision_of(name, workspace) != revision:
+        raise HatelensError(f"The weights in {name} have changed since training. Train again.")
+    source = name if is_folder else name.partition("@")[0]
+    on_disk = is_folder or is_cached(source, revision)
+    options = {"revision": revision, "trust_remote_code": False, "local_files_only": on_disk}
+    with (
+        _LOADING,
+        as_user_error(f"Could not load '{name}'", Exception)
+        if on_disk
+        else downloading(source, revision),
+    ):
+        config = hf.AutoConfig.from_pretrained(source, **options)
+        if depth > 0:
+            config.num_hidden_layers = min(depth, config.num_hidden_layers)
+        config.use_cache = False  # which only helps to generate text
+        tokenizer = hf.AutoTokenizer.from_pretrained(source, **options)
+        auto = hf.AutoModelForSequenceClassification if classifier else hf.AutoModel
+        model, report = auto.from_pretrained(
+            source,
+            config=config,
+            dtype=torch.float32,
+            attn_implementation="eager",  # the faster at these lengths
+            output_loading_info=True,
+            **options,
+        )
+    if classifier and report["missing_keys"]:
+        raise HatelensError(f"'{name}' is not a trained text classifier. Choose one that is.")
+    return model, tokenizer
 
 
 class Encoder(Body):
     def __init__(
-        self,
-        name: str,
-        workspace: Workspace,
-        revision: str = "",
-        classifier: bool = False,
-        depth: int = -1,
+        self, name: str, workspace: Workspace, revision: str = "", depth: int = -1
     ) -> None:
-        """With a `depth`, only that many layers are loaded."""
+        """With a `depth`, at most that many layers are loaded."""
         super().__init__()
-        with _LOADING:  # its lazy imports are not safe in two threads either
-            import transformers as hf
-
-        hf.logging.set_verbosity_error()
-        hf.logging.disable_progress_bar()
-        is_folder = Path(name).is_dir()
-        if name != MINILM:
-            workspace.require_owner(f"load {name}")
         self.name, self.revision = name, revision or revision_of(name, workspace)
-        if is_folder and revision_of(name, workspace) != self.revision:
-            raise HatelensError(f"The weights in {name} have changed since training. Train again.")
-        on_disk = is_folder or is_cached(name, self.revision)
-        options = {
-            "revision": self.revision,
-            "trust_remote_code": False,
-            "local_files_only": on_disk,
-        }
-        with (
-            _LOADING,
-            as_user_error(f"Could not load '{name}'", Exception)
-            if on_disk
-            else downloading(name, self.revision),
-        ):
-            tokenizer = hf.AutoTokenizer.from_pretrained(name, **options)
-            self.reader = PieceReader(tokenizer.backend_tokenizer.to_str())
-            auto = hf.AutoModelForSequenceClassification if classifier else hf.AutoModel
-            # Plain attention is the faster at these lengths.
-            self.model, report = auto.from_pretrained(
-                name,
-                dtype=torch.float32,
-                attn_implementation="eager",
-                output_loading_info=True,
-                **({"num_hidden_layers": depth} if depth > 0 else {}),
-                **options,
-            )
-        if classifier and report["missing_keys"]:
-            raise HatelensError(f"'{name}' is not a trained text classifier. Choose one that is.")
-        if self.model.config.is_encoder_decoder and not classifier:
-            raise HatelensError(f"'{name}' is an encoder-decoder. Choose an encoder, such as BERT.")
+        model, tokenizer = load_pretrained(name, self.revision, workspace, depth=depth)
+        self.model = model.get_encoder() if model.config.is_encoder_decoder else model
+        self.reader = (
+            PieceReader(tokenizer.backend_tokenizer.to_str())
+            if tokenizer.is_fast
+            else TransformersReader(tokenizer)
+        )
         self.width: int = self.model.config.hidden_size
+        # The first DeBERTa masks attention with a number that bfloat16 cannot hold.
+        self.needs_float32 = self.model.config.model_type == "deberta"
         self.eval().requires_grad_(False)
 
     def unfreeze(self) -> None:

@@ -29,6 +29,7 @@ class Body(nn.Module):
     """The costly part of a network. It may compute in bfloat16, while the head stays exact."""
 
     precision = torch.float32
+    needs_float32 = False
 
     @property
     def device(self) -> torch.device:
@@ -81,5 +82,5 @@ def accelerate(module: nn.Module) -> None:
     """Move it to this machine's best device, and let its bodies use the best precision."""
     module.to(best_device())
     for body in module.modules():
-        if isinstance(body, Body):
+        if isinstance(body, Body) and not body.needs_float32:
             body.precision = best_precision()

@@ -25,7 +25,10 @@ def restore_network(card: Card, weights: Weights, workspace: Workspace) -> Netwo
     if recipe.kind == "gru":
         network = GruNetwork(VectorReader(card, workspace), recipe.units)
     else:
-        encoder = Encoder(recipe.encoder, workspace, card.pin, depth=recipe.layer)
+        depth = recipe.layer
+        if recipe.kind == "ssm" and depth >= 0:
+            depth += 1  # it was an inner layer in training, and GPT-2 normalises its last one
+        encoder = Encoder(recipe.encoder, workspace, card.pin, depth)
         if recipe.fine_tuned:
             encoder.unfreeze()
         network = SpaceNetwork(encoder, recipe) if recipe.anchors else HeadNetwork(encoder)

@@ -55,8 +55,8 @@ def integrated_gradients(network: Network, inputs: Inputs, steps: int) -> Tensor
     """(windows, length, 1): each token's share of the logit, from zeros (Sundararajan 2017)."""
     from captum.attr import IntegratedGradients
 
-    def logits(embedded: Tensor, mask: Tensor, content: Tensor) -> Tensor:
-        return network(Inputs(inputs.tokens, mask, content), embedded)[:, 0]
+    def logits(embedded: Tensor, *given: Tensor) -> Tensor:
+        return network(Inputs(*given), embedded)[:, 0]
 
     embedded = network.embed(inputs).detach()
     # cuDNN gives no gradients through a GRU that is not training.
@@ -64,7 +64,7 @@ def integrated_gradients(network: Network, inputs: Inputs, steps: int) -> Tensor
         shares = IntegratedGradients(logits).attribute(
             embedded,
             baselines=embedded * ~inputs.content[..., None],  # special tokens stay as they are
-            additional_forward_args=(inputs.mask, inputs.content),
+            additional_forward_args=tuple(inputs),
             n_steps=steps,
             internal_batch_size=max(len(embedded), BUDGET // embedded.shape[1]),
         )

@@ -25,7 +25,7 @@ def resolve(name: str) -> Detector | None:
             "Hugging Face repository",
             placeholder="unitary/toxic-bert",
             width=400,
-            help="Add #LABEL to say which of its labels means hate.",
+            help="Add @REVISION to choose a version, and #LABEL to say which label means hate.",
         ).strip()
         return load_model(HUB + repository) if repository else None
     detector = load_model(name)
