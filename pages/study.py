@@ -5,9 +5,10 @@ from core.evaluation.results import SHIPPED_RESULTS
 from core.plots.audit import fairness_against_errors
 from core.study.findings import bias_and_quality, conclusion, forests
 from core.study.report import html_report
-from core.study.saved import Study, list_studies
+from core.study.saved import RECORD, Study, list_studies
 from core.study.tables import TABLES
 from core.tables.writing import to_latex
+from core.workspace.jobs import Job
 from pages.views.study.builder import builder
 from pages.widgets import jobs, show, studies
 from pages.widgets.audits import with_posts
@@ -89,6 +90,34 @@ def tables(study: Study) -> None:
         show.file("The whole report", lambda: html_report(study), "report.html")
 
 
+def show_skipped(study: Study) -> None:
+    for what, why in study.skipped.items():
+        st.markdown(escape_markdown(f"{what.rstrip(',')}: {why}"))
+
+
+def show_outcome(job: Job, browsing: bool) -> None:
+    """By what is on disk, since Cancel can come after the study was saved."""
+    name = f"**{escape_markdown(job.name)}**"
+    saved = [
+        folder
+        for folder, title in list_studies(current_workspace()).items()
+        if title == job.name
+        and folder.parent != SHIPPED_RESULTS
+        and job.could_have_written(folder / RECORD)
+    ]
+    if not saved:
+        if failure := job.failure():
+            st.warning(f"{name} did not finish. {escape_markdown(failure)}")
+    elif not browsing:
+        study = studies.opened(saved[0])
+        if study.shortfall:
+            st.warning(f"{name} is incomplete. {study.shortfall} What ran is under Browse.")
+            with st.expander("What was not run, and why"):
+                show_skipped(study)
+        else:
+            st.success(f"{name} is done, and is first under Browse.")
+
+
 def browse() -> None:
     titles = list_studies(current_workspace())
     folders = {folder.name: folder for folder in titles}
@@ -106,15 +135,14 @@ def browse() -> None:
         ]
     study = studies.opened(folder)
     show.finding(conclusion(study))
+    if study.shortfall:
+        with st.expander(f"This study is incomplete. {study.shortfall}", icon=":material/warning:"):
+            show_skipped(study)
     if {"table-2", "table-3"} & set(study.tables):
         gaps(study)
     tables(study)
     for note in study.notes:
         st.caption(escape_markdown(note))
-    if study.skipped:
-        with st.expander(f"Not run: {len(study.skipped)}"):
-            for what, why in study.skipped.items():
-                st.markdown(escape_markdown(f"{what}. {why}"))
     origin = "Shipped with hatelens" if folder.parent == SHIPPED_RESULTS else "Run on this machine"
     credits = "; ".join(
         f"{name}: {credit}" for name, credit in study.record.get("credits", {}).items()
@@ -131,10 +159,8 @@ with page("Study"):
     job = jobs.current("study")
     if job and job.running:
         jobs.watch(job)
-    elif job and (failure := job.failure()):
-        st.warning(escape_markdown(f"{job.name} did not finish. {failure}"))
-    elif job and not browsing:
-        st.success(f"**{escape_markdown(job.name)}** is done, and is first under Browse.")
+    elif job:
+        show_outcome(job, browsing)
     if browsing:
         browse()
     else:

@@ -8,10 +8,12 @@ import core
 from core.datasets import mix
 from core.datasets.catalogue import SOURCES
 from core.datasets.dataset import NAMES, Dataset, is_on_disk
-from core.detectors.anchors import default_anchors
+from core.detectors.anchors import Anchors, default_anchors
 from core.detectors.kinds import DEFAULT_MODEL, KINDS
+from core.detectors.store import saved_file
 from core.plots.quality import losses
 from core.workspace.hub import MINILM
+from core.workspace.jobs import Job
 from core.workspace.text_files import to_toml
 from pages.views.train.report import report
 from pages.widgets import jobs, show
@@ -62,6 +64,7 @@ def uploaded_data(options: Options) -> Callable[[], Dataset] | None:
 
 def encoder_settings(kind: str, load: Callable[[], Dataset] | None, options: Options) -> None:
     positive = options.get("positive") or "hate"  # an upload's chosen labels are called hate
+    subject = repr((kind, options | {"dataset": hash(options.get("dataset"))}))  # may be a big file
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         typed = st.text_input(
             "Encoder, from Hugging Face",
@@ -80,11 +83,18 @@ def encoder_settings(kind: str, load: Callable[[], Dataset] | None, options: Opt
         options |= pick_variant(static=False, usual="none").options
     if "anchors" in KINDS[kind].options:
         with st.expander("Anchor words, from which the model starts"):
-            if st.button("Propose from this data", disabled=not load) and load:
-                with st.spinner("Counting words…"):
-                    st.session_state["proposed"] = core.propose_anchors(load())
-            start = st.session_state.get("proposed") or default_anchors(kind, positive)
-            options["anchors"] = ("anchors.toml", to_toml(edit_anchors(start, "train")).encode())
+            anchors = choose_anchors(default_anchors(kind, positive), load, subject)
+        options["anchors"] = ("anchors.toml", to_toml(anchors).encode())
+
+
+def choose_anchors(usual: Anchors, load: Callable[[], Dataset] | None, subject: str) -> Anchors:
+    """What was proposed or edited lasts only until the `subject` changes."""
+    if st.session_state.get("anchors for") != subject:
+        st.session_state.update({"anchors for": subject, "proposed": None})
+    if st.button("Propose from this data", disabled=not load) and load:
+        with st.spinner("Counting words…"):
+            st.session_state["proposed"] = core.propose_anchors(load())
+    return edit_anchors(st.session_state["proposed"] or usual, f"train {subject}")
 
 
 def form() -> None:
@@ -138,22 +148,35 @@ def default_predictions() -> pd.DataFrame:
     return core.predict(load_model(DEFAULT_MODEL), suite, "all")
 
 
+def is_saved(job: Job) -> bool:
+    """Cancel, or a fault, can come after the model was saved. Compiling is the step after that."""
+    got_there = job.cancelled or "Compiling" in set(job.history()["stage"])
+    return got_there and job.could_have_written(saved_file(job.name, current_workspace()))
+
+
+def show_saved(job: Job) -> None:
+    saved = f"**{escape_markdown(job.name)}** is saved, and is now on Classify, Words and Audit."
+    if (predictions := job.predictions()) is not None:
+        st.success(f"{saved} Here it is on its validation posts.")
+        report(predictions)
+    elif job.cancelled:
+        st.success(f"{saved} Training had ended, so Cancel stopped only its validation report.")
+    else:
+        st.warning(f"{saved} Its validation report failed. {escape_markdown(job.failure())}")
+    if (history := job.history())["loss"].notna().any():
+        show.chart(losses(history), "loss", "Loss by epoch")
+
+
 with page("Train"):
     with st.container(border=True), showing_errors():
         form()
     job = jobs.current()
     if job and job.running:
         jobs.watch(job)
+    elif job and is_saved(job):
+        show_saved(job)
     elif job and (failure := job.failure()):
         st.warning(escape_markdown(f"{job.name} was not saved. {failure}"))
-    elif job:
-        st.success(
-            f"**{escape_markdown(job.name)}** is saved, and is now on Classify, Words and Audit. "
-            "Here it is on its validation posts."
-        )
-        report(job.predictions())
-        if (history := job.history())["loss"].notna().any():
-            show.chart(losses(history), "loss", "Loss by epoch")
     else:
         st.subheader("Until you train one: the default Space Model", anchor=False)
         st.caption(

@@ -14,6 +14,7 @@ import core
 from core.cli import main
 from core.datasets.contrasts import draw_contrasts
 from core.datasets.dataset import is_on_disk
+from core.workspace.files import ROOT
 from core.workspace.folders import default_workspace
 
 settings.register_profile(
@@ -91,6 +92,20 @@ def cli(monkeypatch, capfd):
         sys.stdout.flush()
         out, err = capfd.readouterr()
         return SimpleNamespace(status=stop.value.code, out=out, err=err)
+
+    return run
+
+
+@pytest.fixture
+def open_page():
+    """A page of the dashboard, run in this process with no browser."""
+    from streamlit.testing.v1 import AppTest
+
+    def run(name, **query):
+        app = AppTest.from_file(ROOT / "app.py", default_timeout=200)
+        app.switch_page(f"pages/{name}.py").query_params.update(query)
+        assert not app.run().exception
+        return app
 
     return run
 

@@ -141,4 +141,6 @@ def study(
     for note in result.notes:
         say(note)
     say(conclusion(result))
+    if result.shortfall:
+        say(f"The study is incomplete. {result.shortfall}")
     say(f"Wrote {result.folder}")

@@ -94,6 +94,7 @@ def run_study(
         "credits": {name: dataset.credit for name, dataset in datasets.items()},
         "versions": {"hatelens": __version__, "python": platform.python_version()}
         | {name: version(name) for name in LIBRARIES},
+        "planned": len(config.grid()) * len(config.datasets),
         "skipped": {what: _pathless(why, workspace) for what, why in skipped.items()},
     }
     study = Study(tabulate_study(config, finished, predictions, workspace), record, folder)

@@ -35,6 +35,14 @@ class Study:
         return self.record["skipped"]
 
     @property
+    def shortfall(self) -> str:
+        """How much of the study is missing, or nothing if it is whole."""
+        planned = self.record.get("planned", 0)  # which the first release did not record
+        if len(self.table) < planned:
+            return f"Only {len(self.table):,} of its {planned:,} models could be trained."
+        return "Some of it could not be run." if self.skipped else ""
+
+    @property
     def notes(self) -> list[str]:
         labels = self.record.get("data_notes", {})
         return [f"{name}: {note}" for name, notes in labels.items() for note in notes] + [

@@ -67,7 +67,18 @@ class Job:
     def running(self) -> bool:
         return self.process.poll() is None
 
+    @property
+    def cancelled(self) -> bool:
+        return (self.folder / "cancelled").exists()
+
+    def could_have_written(self, file: Path) -> bool:
+        """Whether the file is there, and no older than this job."""
+        started = (self.folder / WORKSPACE).stat().st_mtime
+        return file.exists() and file.stat().st_mtime >= started
+
     def cancel(self) -> None:
+        if not self.running:
+            return
         (self.folder / "cancelled").touch()
         self.process.terminate()
         with suppress(subprocess.TimeoutExpired):
@@ -85,17 +96,26 @@ class Job:
         )
 
     def failure(self) -> str | None:
-        if not self.process.poll():
+        """Why the process ended early. It may have saved its result all the same."""
+        status = self.process.poll()
+        if not status:
             return None
-        if (self.folder / "cancelled").exists():
+        if self.cancelled:
             return "Cancelled. Start it with the same settings to go on from what was finished."
-        lines = (self.folder / "errors.txt").read_text(errors="replace").strip().splitlines()
-        return lines[-1].removeprefix("Error: ") if lines else "It was stopped from outside."
+        lines = (self.folder / "errors.txt").read_text("utf-8", "replace").strip().splitlines()
+        errors = [line.removeprefix("Error: ") for line in lines if line.startswith("Error: ")]
+        if errors:
+            return errors[-1]
+        if status < 0 or status > 128 or not lines:  # a signal; its last line is beside the point
+            return "It was stopped from outside, perhaps for want of memory."
+        return lines[-1]
 
-    def predictions(self) -> "pd.DataFrame":
-        """A finished model's, on its validation posts."""
+    def predictions(self) -> "pd.DataFrame | None":
+        """A trained model's, on its validation posts, if the job got that far."""
         import pandas as pd
 
+        if self.process.poll() != 0:
+            return None
         return pd.read_parquet(self.folder / "predictions.parquet")
 
 
