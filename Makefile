@@ -16,6 +16,8 @@ test: .venv/dev-installed
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 .venv/installed: requirements.txt constraints.txt
+	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 14) or sys.exit(\
+		"hatelens needs Python 3.11 to 3.13. Name one, as in: make run PYTHON=python3.13")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -r requirements.txt
 	touch $@

@@ -9,7 +9,7 @@ import typer
 
 from ..errors import HatelensError
 from . import audits, detectors, embeddings, models, setup, training
-from .output import say
+from .output import say, write_unicode
 
 app = typer.Typer(
     help="See why a hate speech detector flags a post, and whom it fails.",
@@ -41,6 +41,7 @@ def main() -> None:
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))  # tidy up first
+    write_unicode()
     try:
         app(prog_name="hatelens")
     except (HatelensError, OSError) as error:  # such as a full disk

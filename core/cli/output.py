@@ -1,5 +1,6 @@
 """Results to standard output, and progress to standard error."""
 
+import io
 import json
 import sys
 from collections.abc import Iterator
@@ -13,6 +14,14 @@ from ..progress import Progress
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+def write_unicode() -> None:
+    """UTF-8 into files and pipes, where Windows would use a code page that lacks − and λ."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
 
 
 def show_json(result: object) -> None:

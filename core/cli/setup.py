@@ -24,21 +24,17 @@ def app(
     ] = False,
 ) -> None:
     """Open the dashboard."""
-    import webbrowser
-    from threading import Timer
-
     settings, limits = {}, []
     if shared or host not in passes.LOOPBACK:
         settings = {passes.VARIABLES[role]: code for role, code in passes.codes().items()}
-        settings["HATELENS_SHARED"], limits = (
-            "1",
-            ["--server.maxUploadSize", str(VISITORS_UPLOAD_MB)],
-        )
+        settings["HATELENS_SHARED"] = "1"
+        limits = ["--server.maxUploadSize", str(VISITORS_UPLOAD_MB)]
+    elif sys.stdout.isatty() and _has_screen():
+        settings["HATELENS_OPEN"] = f"http://localhost:{port}"
     environment = os.environ | settings
     command = [
         sys.executable,
-        "-m",
-        "streamlit",
+        str(ROOT / "pages" / "server" / "launch.py"),
         "run",
         str(ROOT / "app.py"),
         "--server.address",
@@ -47,12 +43,17 @@ def app(
         str(port),
         *limits,
     ]
-    if sys.stdout.isatty() and not settings:
-        Timer(1.5, webbrowser.open, [f"http://localhost:{port}"]).start()
     if os.name == "posix":  # in place of this process, so that stopping one stops both
         sys.stdout.flush()
         os.execve(sys.executable, command, environment)
     raise typer.Exit(subprocess.call(command, env=environment))
+
+
+def _has_screen() -> bool:
+    """Without one, as over SSH, a text browser would take over the terminal."""
+    return sys.platform != "linux" or bool(
+        {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & {*os.environ}
+    )
 
 
 def fetch(

@@ -24,7 +24,7 @@ PAGES = {
     "Learn": ("school", "From word vectors to fair detectors, in 30 minutes"),
 }
 _COLOURS = f":root {{ --hate: {HATE}; --non-hate: {NON_HATE}; }}"
-_STYLE = f"<style>{_COLOURS}{(ASSETS / 'style.css').read_text()}</style>"
+_STYLE = f"<style>{_COLOURS}{(ASSETS / 'style.css').read_text('utf-8')}</style>"
 
 
 def link(title: str) -> StreamlitPage:
