@@ -25,7 +25,7 @@ from pages.widgets.choices import (
     is_ready,
     pick_variant,
 )
-from pages.widgets.frame import escape_markdown, page, showing_errors
+from pages.widgets.frame import escape_markdown, mask_if_on, page, showing_errors
 from pages.widgets.models import load_model
 from pages.widgets.uploads import labelled_upload
 from pages.widgets.visitors import current_workspace
@@ -59,11 +59,13 @@ def uploaded_data(options: Options) -> Callable[[], Dataset] | None:
         return None
     options |= labelled.choices | {"dataset": (labelled.upload.name, labelled.upload.content)}
     options["hate_label"] = options.pop("hate_labels")
+    options["positive"] = labelled.dataset().positive
+    st.caption(escape_markdown(mask_if_on(" ".join(labelled.dataset().notes))))
     return labelled.dataset
 
 
 def encoder_settings(kind: str, load: Callable[[], Dataset] | None, options: Options) -> None:
-    positive = options.get("positive") or "hate"  # an upload's chosen labels are called hate
+    positive = options.get("positive") or "hate"
     subject = repr((kind, options | {"dataset": hash(options.get("dataset"))}))  # may be a big file
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         typed = st.text_input(

@@ -140,12 +140,9 @@ def test_pieces_join_up_though_a_column_first_shows_late(tmp_path, cli, suffix):
     )
     assert f"no verdict: {CHUNK:,}" in result.err
     last = read_table(out).iloc[-1]
-    guard = "'" * (
-        suffix == ".csv"
-    )  # Excel's cells are typed as text, and a formula would read as 0
     assert [last["text"], last["late"], int(last["id"]), last["prediction"]] == [
-        f"{guard}=1+1",
-        f"{guard}@x",
+        "=1+1",
+        "@x",
         CHUNK,
         "non-hate",
     ]

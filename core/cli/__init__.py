@@ -9,6 +9,7 @@ import typer
 
 from ..errors import HatelensError
 from . import audits, detectors, embeddings, models, setup, training
+from .command import Command
 from .output import say, write_unicode
 
 app = typer.Typer(
@@ -32,7 +33,7 @@ for command in (
     audits.audit,
     audits.study,
 ):
-    app.command()(command)
+    app.command(cls=Command)(command)
 app.add_typer(models.app, name="models")
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from contextlib import nullcontext
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -22,7 +23,7 @@ from .options import (
     TextColumn,
     workspace_of,
 )
-from .output import progress_bar, refuse_same, say, show_json, show_records, show_table
+from .output import printable, progress_bar, refuse_same, say, show_json, show_records, show_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -58,6 +59,7 @@ def classify(
     from .. import classify as run
     from ..evaluation.streaming import classify_file, partial_file, write_stream
     from ..tables.writing import check_writable
+    from ..workspace.files import sole_writer
 
     refuse_same(out, source)
     check_writable(out)
@@ -70,7 +72,10 @@ def classify(
         return table
 
     # Rows that go to the terminal show their own progress.
-    with progress_bar() if out else nullcontext(silent) as progress:
+    with (
+        sole_writer(out) if out else nullcontext(),
+        progress_bar() if out else nullcontext(silent) as progress,
+    ):
         if source:
             pieces = classify_file(
                 source, workspace_of(), model, text_column, explain, scheduler, progress
@@ -104,9 +109,13 @@ def _show_explained(records: list[dict[str, Any]]) -> None:
 
 
 def evaluate(
-    dataset: DatasetOption,
-    model: ModelOption = DEFAULT_MODEL,
-    split: Split = "test",
+    dataset: Annotated[
+        list[str], Option(help="A data set's name, or a labelled table; may be repeated.")
+    ],
+    model: Annotated[
+        list[str] | None, Option(help=f"A model [{DEFAULT_MODEL}]; may be repeated.")
+    ] = None,
+    split: Split = None,
     explanations: Annotated[
         bool, Option("--explanations", help="Also measure plausibility and faithfulness (slow).")
     ] = False,
@@ -116,41 +125,46 @@ def evaluate(
     label_threshold: LabelThreshold = None,
     as_json: Json = False,
 ) -> None:
-    """Score a model on a data set's test split."""
+    """Score each model on the posts of each data set that it has not learned from."""
     import pandas as pd
 
     from .. import evaluate as run
     from .. import load_detector
     from ..evaluation.predictions import dataset_for
 
-    detector, tables = load_detector(model), {}
+    detectors = [load_detector(name) for name in dict.fromkeys(model or [DEFAULT_MODEL])]
+    results = []
     with progress_bar() as progress:
-        data = dataset_for(
-            detector.card,
-            dataset,
-            text_column=text_column,
-            label_column=label_column,
-            hate_labels=hate_label or (),
-            label_threshold=label_threshold,
-            progress=progress,
-        )
-        result = run(detector, data, split, progress)
-        if "kind" in result.predictions:
-            tables["kinds"] = result.by_kind()
-        if explanations:
-            from .. import explanation_quality
+        for source, detector in product(dict.fromkeys(dataset), detectors):
+            data = dataset_for(
+                detector.card,
+                source,
+                text_column=text_column,
+                label_column=label_column,
+                hate_labels=hate_label or (),
+                label_threshold=label_threshold,
+                progress=progress,
+            )
+            result, tables = run(detector, data, split, progress), {}
+            if "kind" in result.predictions:
+                tables["kinds"] = result.by_kind()
+            if explanations:
+                from .. import explanation_quality as quality
 
-            tables["explanations"] = explanation_quality(detector, data, split, progress=progress)
+                tables["explanations"] = quality(detector, data, split, progress=progress)
+            results.append((result.summary, tables))
     if as_json:
-        return show_json(
-            result.summary | {name: t.to_dict("records") for name, t in tables.items()}
-        )
-    show_table(pd.DataFrame([result.summary]).drop(columns=["notes", "confusion"]))
-    for table in tables.values():
-        print()
-        show_table(table)
-    for note in result.summary["notes"]:
-        say(note)
+        for summary, tables in results:
+            show_json(summary | {name: table.to_dict("records") for name, table in tables.items()})
+        return
+    show_table(pd.DataFrame([s for s, _ in results]).drop(columns=["notes", "confusion"]))
+    for summary, tables in results:
+        about = "{model} on {dataset}: ".format(**summary) if len(results) > 1 else ""
+        for table in tables.values():
+            print(f"\n{printable(about)}" if about else "")
+            show_table(table)
+        for note in summary["notes"]:
+            say(about + note)
 
 
 def lexicon(

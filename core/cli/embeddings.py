@@ -101,7 +101,7 @@ def debias(
     """Write a debiased embedding to a file."""
     from .. import debias as apply
 
-    refuse_same(out, embedding)
+    refuse_same(out, embedding, bias)
     vectors = apply(_load(embedding), bias, method, k, strength, protocol, frequent)
     _say_coverage(vectors, bias, protocol)
     with progress_bar() as progress:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from .command import Command
 from .options import (
     DatasetOption,
     HateLabel,
@@ -26,7 +27,7 @@ def default(context: typer.Context, as_json: Json = False) -> None:
         show(as_json)
 
 
-@app.command("list")
+@app.command("list", cls=Command)
 def show(as_json: Json = False) -> None:
     """List the shipped and the saved models."""
     import pandas as pd
@@ -47,7 +48,7 @@ def show(as_json: Json = False) -> None:
     show_table(pd.DataFrame(rows), as_json)
 
 
-@app.command()
+@app.command(cls=Command)
 def export(name: str, file: Path, overwrite: Overwrite = False) -> None:
     """Copy a model to one file."""
     from ..detectors.store import export_model
@@ -56,7 +57,7 @@ def export(name: str, file: Path, overwrite: Overwrite = False) -> None:
     say(f"Wrote {file}")
 
 
-@app.command("import")
+@app.command("import", cls=Command)
 def import_file(
     file: Path,
     name: Annotated[str | None, typer.Option(help="Save it under another name.")] = None,
@@ -68,7 +69,7 @@ def import_file(
     say(f"Saved as {import_model(file, workspace_of(), name, overwrite)}")
 
 
-@app.command()
+@app.command(cls=Command)
 def average(
     models: list[str],
     dataset: DatasetOption,
@@ -99,7 +100,7 @@ def average(
     say(f"Saved as {name}")
 
 
-@app.command()
+@app.command(cls=Command)
 def delete(name: str) -> None:
     """Delete a saved model."""
     from ..detectors.store import delete_model

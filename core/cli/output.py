@@ -74,11 +74,14 @@ def say(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
 
-def refuse_same(out: Path | None, source: str | Path | None) -> None:
-    if out and source and out.exists() and Path(source).exists() and out.samefile(source):
-        raise HatelensError(
-            f"--out is the input file, {out}. Choose another, so that nothing is lost."
-        )
+def refuse_same(out: Path | None, *sources: str | Path | None) -> None:
+    """However the two are spelled: with `~`, relatively, or through a link."""
+    target = out and out.expanduser()
+    for path in (Path(source).expanduser() for source in sources if source):
+        if target and target.exists() and path.exists() and target.samefile(path):
+            raise HatelensError(
+                f"--out is the input file, {out}. Choose another, so that nothing is lost."
+            )
 
 
 def progress_bar(job: Path | None = None) -> AbstractContextManager[Progress]:

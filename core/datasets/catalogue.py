@@ -13,6 +13,7 @@ from ..tables.labels import HATE, OFFENSIVE
 from ..workspace.download import Remote, download
 from ..workspace.folders import Workspace
 from . import layouts
+from .mtc_e import read_mtc_e
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Source:
     read: Callable[[Path], pd.DataFrame] | None  # None for a resource that holds no posts
     positives: tuple[str, ...] = (HATE,)  # what it can teach; the first is the default
     remotes: tuple[Remote, ...] = ()
-    files: str = ""  # a pattern for files that serve in place of the remotes
+    files: str = ""  # a pattern, or "A or B", for files that serve in place of the remotes
     ask: str = ""  # where to get a set that cannot be downloaded
 
 
@@ -67,8 +68,8 @@ SOURCES = {
         _github("paul-rottger/hatecheck-data",
                 "d84302298ceeb34f4b0dde2d8a1f4932c2caa612", "test_suite_cases.csv",
                 "ecf0dc1e93fccc90b6f880e632b19e635c0f0a68b3157915a9e20b6938f121cf"),)),
-    "mtc-e": Source("Huang et al. 2020", "on request", layouts.mtc_e, files="test.tsv",
-        ask="Ask for it, with train.tsv and valid.tsv, as "
+    "mtc-e": Source("Huang et al. 2020", "on request", read_mtc_e, files="corpus.tsv or test.tsv",
+        ask="Ask for corpus.tsv, with utable.tsv, as "
             "github.com/xiaoleihuang/Multilingual_Fairness_LREC says"),
     "latent-hatred": Source("ElSherief et al. 2021", "on request", layouts.latent_hatred,
         files="implicit_hate_v1_stg1_posts.tsv",
@@ -93,8 +94,9 @@ LABELLED = [name for name, source in SOURCES.items() if source.read]
 def files_on_disk(name: str, workspace: Workspace) -> list[Path]:
     """The set's files, or nothing unless all that it needs are there."""
     source, folder = SOURCES[name], workspace.data / name
-    if source.files and (found := sorted(folder.glob(source.files))):
-        return found
+    for pattern in filter(None, source.files.split(" or ")):
+        if found := sorted(folder.glob(pattern)):
+            return found
     wanted = [folder / remote.file for remote in source.remotes]
     return wanted if all(path.exists() for path in wanted) else []
 

@@ -19,8 +19,8 @@ from ..workspace.folders import Workspace, default_workspace
 from . import mix
 from .catalogue import LABELLED, SOURCES, fetch_dataset, files_on_disk
 from .groups import GROUP_COLUMNS
+from .mtc_e import mtc_e_authors
 from .splits import PROTOCOLS, SPLITS, assign_splits
-from .targets import mtc_e_authors
 
 NAMES = [*LABELLED, mix.NAME]
 

@@ -4,7 +4,7 @@ import pandas as pd
 import regex
 
 from ..errors import HatelensError, listed
-from ..tables.formats import plain_name
+from ..tables.cells import plain_name
 from ..tables.reading import find_column
 from ..workspace.folders import Workspace
 from .dialect import dialects

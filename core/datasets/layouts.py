@@ -16,9 +16,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import HatelensError
 from ..tables.labels import HATE, NEITHER, OFFENSIVE
-from .targets import joined, mtc_e_authors, sbic_target, vidgen_targets
+from .targets import joined, sbic_target, vidgen_targets
 
 VIDGEN_FILE = "Dynamically Generated Hate Dataset v0.2.3.csv"
 FOUNTA_FILE = "hatespeech_text_label_vote_RESTRICTED_100K.csv"
@@ -122,26 +121,6 @@ def hatecheck(folder: Path) -> pd.DataFrame:
     grade = rows["label_gold"].map({"hateful": HATE, "non-hateful": NEITHER})
     more = {"split": "test", "group": rows["target_ident"], "kind": rows["functionality"]}
     return _posts(rows["test_case"], grade, **more)
-
-
-def mtc_e(folder: Path) -> pd.DataFrame:
-    parts = [
-        _tsv(folder / f"{name}.tsv").assign(split=split)
-        for name, split in {"train": "train", "valid": "validation", "test": "test"}.items()
-        if (folder / f"{name}.tsv").exists()
-    ]
-    rows = pd.concat(parts, ignore_index=True)
-    if rows["text"].str.fullmatch(r"[\d ]*").all():
-        raise HatelensError(
-            f"The mtc-e files in {folder} hold word indices, not text. Its authors give the text "
-            "on request: github.com/xiaoleihuang/Multilingual_Fairness_LREC says how to ask."
-        )
-    return _posts(
-        rows["text"],
-        rows["label"].map({"1": HATE, "0": NEITHER}),
-        split=rows["split"],
-        **mtc_e_authors(rows),
-    )
 
 
 def latent_hatred(folder: Path) -> pd.DataFrame:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from functools import cache
 
-import pandas as pd
 import regex
 
 from ..workspace.files import ASSETS
@@ -35,11 +34,3 @@ def sbic_target(typed: str) -> str:
     patterns, typed = target_names()["sbic"].items(), typed.strip().lower()
     found = (name for name, pattern in patterns if regex.fullmatch(pattern, typed))
     return next(found, "other targets") if typed else ""
-
-
-def mtc_e_authors(rows: pd.DataFrame) -> dict[str, pd.Series]:
-    """MTC-E's codes by name. Its `x` is unknown."""
-    return {
-        "author_gender": rows["gender"].map({"0": "male", "1": "female"}),
-        "author_race": rows["ethnicity"].map({"0": "white", "1": "non-white"}),
-    }

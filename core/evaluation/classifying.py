@@ -13,7 +13,7 @@ from .verdicts import Record, require_texts, verdict_records
 
 def classify(
     detector: Detector,
-    posts: str | Sequence[str] | pd.DataFrame,
+    posts: str | Sequence[str] | pd.Series | pd.DataFrame,
     *,
     text_column: str | None = None,
     explain: bool = False,
@@ -21,15 +21,19 @@ def classify(
 ) -> pd.DataFrame:
     """The input's columns, then `text`, `prediction` and `p_hate`; with `explain`, `words` too.
 
-    A table's row with no text stays, with no verdict. Its columns are never overwritten: one
-    whose name is needed gets the suffix `_input`.
+    A table keeps its index, and its row with no text stays, with no verdict. Its columns are never
+    overwritten: one whose name is needed gets the suffix `_input`.
     """
     if isinstance(posts, pd.DataFrame):
-        table = posts.reset_index(drop=True)
+        table = posts
+    elif isinstance(posts, pd.Series):
+        table = posts.to_frame("text")
     else:
-        table = pd.DataFrame({"text": [posts] if isinstance(posts, str) else list(posts)})
+        given = [posts] if isinstance(posts, str) else posts
+        table = pd.DataFrame({"text": pd.Series(list(given), dtype=object)})
+        table["text"] = texts_of(table)
     texts = texts_of(table, text_column)
-    if not isinstance(posts, pd.DataFrame) or all(map(is_blank, texts)):
+    if not isinstance(posts, pd.DataFrame | pd.Series) or all(map(is_blank, texts)):
         require_texts(texts)
     return with_verdicts(table, text_column, verdict_records(detector, texts, explain, progress))
 
@@ -37,7 +41,7 @@ def classify(
 def with_verdicts(
     table: pd.DataFrame, text_column: str | None, records: list[Record]
 ) -> pd.DataFrame:
-    table, results = table.reset_index(drop=True), pd.DataFrame(records)
+    results = pd.DataFrame(records, table.index)
     results = results.astype({name: float for name in ("p_hate", "constant") if name in results})
     if find_column(table, [text_column] if text_column else TEXT_COLUMNS) != "text":
         results.insert(0, "text", texts_of(table, text_column))

@@ -1,5 +1,6 @@
 """Users' tables, read as people save them: the one reader behind every upload and command."""
 
+import csv
 import zipfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -9,12 +10,15 @@ import pandas as pd
 
 from ..errors import HatelensError, as_user_error, choose, listed
 from ..workspace.files import existing
-from .formats import MAX_BYTES, READERS, UNNAMED, Chunks, plain_name
+from .cells import plain_name, whole_characters
+from .formats import MAX_BYTES, READERS
+from .rows import UNNAMED, Chunks
 
 MAX_ROWS = 5_000_000  # in memory at once; a stream has no limit
 TEXT_COLUMNS = (
     "text", "post", "tweet", "comment", "comment_text", "message", "test_case", "body", "content",
-    "sentence",
+    "sentence", "full_text", "tweet_text", "post_text", "texts", "posts", "tweets", "comments",
+    "messages", "sentences",
 )  # fmt: skip
 SUFFIXES = tuple(READERS)
 
@@ -44,13 +48,11 @@ def _chunks(path: str | Path, text_column: str | None) -> Chunks:
     read = choose(READERS, file.suffix, "reader for files that end in")
     if file.stat().st_size > MAX_BYTES:
         raise HatelensError(f"{file.name} is over the limit of {MAX_BYTES >> 30} GB. Split it.")
-    names = {plain_name(text_column)} if text_column else set(TEXT_COLUMNS)
-    with (
-        as_user_error(
-            f"Cannot read {file.name}", ValueError, OSError, KeyError, zipfile.BadZipFile
-        ),
-        as_user_error(f"{file.name} mixes encodings (save it again as UTF-8)", UnicodeDecodeError),
-    ):
+    names = set(TEXT_COLUMNS)
+    if text_column:
+        names = {plain_name(text_column), plain_name(text_column.partition(".")[0])}
+    damage = (ValueError, OSError, KeyError, SyntaxError, csv.Error, zipfile.BadZipFile)
+    with as_user_error(f"Cannot read {file.name}", *damage):
         for chunk in read(file, names):
             empty = False
             yield chunk
@@ -78,19 +80,61 @@ def find_column(table: pd.DataFrame, names: Sequence[str]) -> str | None:
     return next((column for column in found if column is not None), None)
 
 
+def likely_columns(columns: Iterable[str], usual: Sequence[str]) -> list[str]:
+    """The columns that could be the one meant.
+
+    The first usual name, such as `text`, settles it. A plural counts only where nothing else does,
+    since `comments` beside `post` is a count or a remark.
+    """
+    known = [column for column in columns if plain_name(column) in usual]
+    return (
+        [column for column in known if column == usual[0]]
+        or [column for column in known if plain_name(column) == usual[0]]
+        or [column for column in known if not plain_name(column).endswith("s")]
+        or known
+    )
+
+
 def need_column(table: pd.DataFrame, given: str | None, usual: Sequence[str], what: str) -> str:
-    column = find_column(table, [given] if given else usual)
-    if column is None:
-        raise HatelensError(
-            f"The table has no column '{given or usual[0]}'; it has: {listed(table.columns)}. "
-            f"Name the {what} column (--{what}-column)."
-        )
-    return column
+    """The column that was named, or else the only one with a usual name."""
+    if given and (column := find_column(table, [given])) is not None:
+        return column
+    found = [] if given else likely_columns(table.columns, usual)
+    if len(found) == 1:
+        return found[0]
+    fault = f"The table has no column '{given or usual[0]}'; it has: {listed(table.columns)}."
+    if found:
+        fault = f"The {what} could be in any of these columns: {listed(found)}."
+    raise HatelensError(f"{fault} Name the {what} column (--{what}-column).")
 
 
 def texts_of(table: pd.DataFrame, text_column: str | None = None) -> list[str]:
+    """Each row's post. `tweet.full_text` names a field of the objects in the column `tweet`."""
+    fields: list[str] = []
+    if text_column and find_column(table, [text_column]) is None:
+        outer, *inner = text_column.split(".")
+        if find_column(table, [outer]) is not None:
+            text_column, fields = outer, inner
     column = table[need_column(table, text_column, TEXT_COLUMNS, "text")]
-    return [str(cell) for cell in column.astype(object).where(column.notna(), "")]
+    cells = column.astype(object).where(column.notna(), None)
+    return [whole_characters(_text_in(cell, str(column.name), fields)) for cell in cells]
+
+
+def _text_in(cell: object, name: str, fields: list[str]) -> str:
+    if cell is None or (isinstance(cell, dict) and not cell):
+        return ""
+    if isinstance(cell, dict):
+        if len(found := fields[:1] or likely_columns(cell, TEXT_COLUMNS)) != 1:
+            raise HatelensError(
+                f"{name} holds objects, with the fields {listed(cell)}. "
+                f"Name the one with the post (--text-column {name}.FIELD)."
+            )
+        return _text_in(cell.get(found[0]), f"{name}.{found[0]}", fields[1:])
+    if fields:
+        raise HatelensError(f"{name} has no field '{fields[0]}'. Check --text-column.")
+    if pd.api.types.is_list_like(cell):
+        raise HatelensError(f"{name} holds lists. Give each post as one text, in a row of its own.")
+    return cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)
 
 
 def with_columns(table: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:

@@ -1,46 +1,48 @@
 """Tables into files, whole or piece by piece, written so that users' text stays text."""
 
+import codecs
 import csv
 import io
 import json
-import tempfile
+import math
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import pandas as pd
-import pyarrow as pa
-import pyarrow.parquet as pq
-import regex
 
 from ..errors import HatelensError, as_user_error, choose
 from ..workspace.files import atomic_write
+from .cells import as_text, guarded, plain_cell
+from .parquet import write_parquet
 
-_FORMULA = regex.compile(r"(?!-\d+([.,]\d+)?$)\s*[-=+@]")  # but not a negative number
 _LATEX = str.maketrans(
     {c: "\\" + c for c in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"}
     | {"λ": r"$\lambda$"}
 )
-EXCEL_ROWS, EXCEL_CHARACTERS = 1_048_575, 32_767
+EXCEL_ROWS, EXCEL_CHARACTERS, EXCEL_DIGITS = 1_048_575, 32_767, 15
 
 
 def to_json_lines(table: pd.DataFrame) -> bytes:
-    text = table.to_json(
-        orient="records", lines=True, force_ascii=False, date_format="iso", double_precision=15
+    names = [as_text(plain_cell(name)) for name in table.columns]
+    records = (
+        dict(zip(names, map(plain_cell, row), strict=True))
+        for row in table.astype(object).to_numpy().tolist()
     )
-    return text.encode(errors="backslashreplace")
+    lines = (json.dumps(record, ensure_ascii=False, separators=(",", ":")) for record in records)
+    return "".join(f"{line}\n" for line in lines).encode()
 
 
 def to_csv(table: pd.DataFrame, header: bool = True) -> bytes:
-    """CSV in which no cell can run as a formula: such a cell gets a leading apostrophe."""
+    """CSV for Excel too: marked as UTF-8, with an apostrophe before any would-be formula."""
     out = io.StringIO()
     csv.writer(out).writerows(
-        ["'" + cell if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
+        [guarded(cell) if isinstance(cell, str) else cell for cell in row]
         for row in _rows(table, header)
     )
-    return out.getvalue().encode(errors="backslashreplace")
+    return (codecs.BOM_UTF8 if header else b"") + out.getvalue().encode()
 
 
 def to_latex(table: pd.DataFrame) -> bytes:
@@ -58,13 +60,15 @@ def to_latex(table: pd.DataFrame) -> bytes:
 
 def _rows(table: pd.DataFrame, header: bool) -> list[list[object]]:
     def flat(cell: object) -> object:
-        cell = cell.tolist() if hasattr(cell, "tolist") else cell
-        nested = isinstance(cell, list | dict)
-        return json.dumps(cell, ensure_ascii=False, default=str) if nested else cell
+        if isinstance(cell, float) and math.isinf(cell):
+            return str(cell)
+        value = plain_cell(cell)
+        if isinstance(value, list | dict):
+            return as_text(value)
+        return "" if value is None else value
 
-    cells = table.astype(object).where(table.notna(), "").to_numpy().tolist()
-    rows = [list(map(flat, row)) for row in cells]
-    return [list(table.columns), *rows] if header else rows
+    rows = table.astype(object).to_numpy().tolist()
+    return [list(map(flat, row)) for row in ([table.columns, *rows] if header else rows)]
 
 
 def _csv(chunks: Iterable[pd.DataFrame], file: BinaryIO) -> None:
@@ -81,49 +85,36 @@ def _append(pieces: Iterable[bytes], file: BinaryIO) -> None:
         file.flush()
 
 
-def _parquet(chunks: Iterable[pd.DataFrame], file: BinaryIO) -> None:
-    """By way of a file for each piece, since a column's type may show only in a late one."""
-    with tempfile.TemporaryDirectory() as folder:
-        parts = []
-        try:
-            for number, chunk in enumerate(chunks):
-                untyped = dict.fromkeys(chunk.columns[chunk.isna().all()]) if len(chunk) else {}
-                chunk.assign(**untyped).to_parquet(part := Path(folder, str(number)), index=False)
-                parts.append(part)
-        finally:  # a run that is stopped keeps its rows
-            if parts:
-                _merge(parts, file)
-
-
-def _merge(parts: list[Path], file: BinaryIO) -> None:
-    schema = pa.unify_schemas(list(map(pq.read_schema, parts)), promote_options="permissive")
-    with pq.ParquetWriter(file, schema, compression="zstd") as writer:
-        for part in parts:
-            writer.write_table(pq.read_table(part).cast(schema))
-
-
 def _excel(chunks: Iterable[pd.DataFrame], file: BinaryIO) -> None:
     from xlsxwriter import Workbook
 
-    inert = {"strings_to_formulas": False, "strings_to_urls": False}
-    with Workbook(file, {"constant_memory": True, "remove_timezone": True} | inert) as book:
+    with Workbook(file, {"constant_memory": True}) as book:
         sheet = book.add_worksheet()
         rows = (row for i, chunk in enumerate(chunks) for row in _rows(chunk, header=not i))
         for number, row in enumerate(rows):
             for column, cell in enumerate(row):
-                plain = isinstance(cell, int | float) or cell == ""
-                write = sheet.write if plain else sheet.write_string
-                if write(number, column, cell if plain else str(cell)):
+                if _write_cell(sheet, number, column, cell):
                     raise HatelensError(
                         f"Row {number:,} is past Excel's limits of {EXCEL_ROWS:,} rows and "
                         f"{EXCEL_CHARACTERS:,} characters a cell. Write a .csv file."
                     )
 
 
+def _write_cell(sheet: Any, row: int, column: int, cell: object) -> int:
+    """XlsxWriter's status, which is 0 for success. A long id is text, or Excel would round it."""
+    is_number = isinstance(cell, float) or (isinstance(cell, int) and abs(cell) < 10**EXCEL_DIGITS)
+    if is_number or cell == "":
+        return sheet.write(row, column, cell)
+    text = str(cell)
+    if text.startswith("<r>") and text.endswith("</r>"):  # which XlsxWriter takes for its own XML
+        return sheet.write_rich_string(row, column, text[0], text[1], text[2:])
+    return sheet.write_string(row, column, text)
+
+
 _WRITERS: dict[str, Callable[[Iterable[pd.DataFrame], BinaryIO], None]] = {
     ".csv": _csv,
     ".jsonl": _json_lines,
-    ".parquet": _parquet,
+    ".parquet": write_parquet,
     ".xlsx": _excel,
 }
 

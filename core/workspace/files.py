@@ -41,6 +41,7 @@ def checksum(path: Path) -> str:
 @contextmanager
 def atomic_write(target: Path) -> Iterator[Path]:
     """A scratch path, for a file or a folder, that becomes `target` only if the block succeeds."""
+    target = target.expanduser()
     with as_user_error(f"Cannot write {target}", OSError):
         target.parent.mkdir(parents=True, exist_ok=True)
         for left in target.parent.glob(f"{_SCRATCH}*"):  # by a process that was killed
@@ -54,6 +55,28 @@ def atomic_write(target: Path) -> Iterator[Path]:
             (scratch / target.name).replace(target)
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
+
+
+@contextmanager
+def sole_writer(target: Path) -> Iterator[None]:
+    """Refuse a second run with the same output, whose rows would mix with the first one's."""
+    from filelock import FileLock, Timeout
+
+    place = target.expanduser().resolve()
+    lock = FileLock(place.with_name(f".{place.name}.lock"), timeout=0)
+    with as_user_error(f"Cannot write {target}", OSError):
+        try:
+            lock.acquire()
+        except Timeout:
+            raise HatelensError(
+                f"Another run is writing {target}. Wait for it, or choose another --out."
+            ) from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # Windows keeps a file that is open
+            Path(lock.lock_file).unlink()
+        lock.release()
 
 
 def _flush(path: Path) -> None:

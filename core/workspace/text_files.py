@@ -1,5 +1,6 @@
 """Users' text files into strings and settings."""
 
+import codecs
 import tomllib
 from pathlib import Path
 from typing import Any, TextIO, TypeVar
@@ -13,24 +14,23 @@ Settings = TypeVar("Settings", bound=BaseModel)
 MAX_SETTINGS_BYTES = 4 << 20
 
 
-def open_text(path: str | Path) -> TextIO:
-    """A stream of text, in the encoding of the file's first stretch that is not plain ASCII."""
-    import charset_normalizer
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
 
+
+codecs.register_error("windows-1252", _as_windows_1252)
+
+
+def open_text(path: str | Path) -> TextIO:
+    """UTF-8, in which any other byte is Windows-1252; or UTF-16, if the file's mark says so."""
     with as_user_error(f"Cannot read {path}", OSError), existing(path).open("rb") as file:
-        stretches = iter(lambda: file.read(1 << 20) + file.readline(1 << 20), b"")
-        sample = next((s for s in stretches if not s.isascii() or b"\0" in s), b"")
-        sample += file.read(len(sample) % 2) if b"\0" in sample else b""  # a whole UTF-16 unit
-    found = charset_normalizer.from_bytes(
-        sample, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
-    )
-    # In this order, not by the library's taste: bytes that are valid UTF-8 are UTF-8.
-    match = min(
-        found, key=lambda m: (not m.bom, "utf_8" not in m.could_be_from_charset), default=None
-    )
-    if match is None or "\0" in str(match):
+        start = file.readline(64)
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return existing(path).open(encoding="utf-16", errors="replace", newline="")
+    if b"\0" in start:
         raise HatelensError(f"{Path(path).name} is not text. Save it as UTF-8.")
-    return existing(path).open(encoding=match.encoding.replace("utf_8", "utf_8_sig"), newline="")
+    return existing(path).open(encoding="utf-8-sig", errors="windows-1252", newline="")
 
 
 def most_unpacked(path: Path) -> int:

@@ -13,8 +13,9 @@ import streamlit as st
 
 import core
 from core.datasets.dataset import Dataset
-from core.tables.labels import LABEL_COLUMNS
-from core.tables.reading import SUFFIXES, TEXT_COLUMNS, find_column, read_table
+from core.errors import HatelensError
+from core.tables.labels import LABEL_COLUMNS, LABEL_THRESHOLD, are_shares, grade
+from core.tables.reading import SUFFIXES, TEXT_COLUMNS, likely_columns, read_table
 from pages.widgets.frame import escape_markdown, mask_if_on
 from pages.widgets.visitors import browser_memory, current_workspace
 
@@ -44,16 +45,39 @@ class Upload:
         return self.results[what][1]
 
     def column(self, label: str, usual: Sequence[str]) -> str | None:
-        """The column that has a usual name, or that the user picks."""
-        columns, found = list(self.table.columns), find_column(self.table, usual)
-        index = columns.index(found) if found else None
+        """The only column with a usual name, or else the one that the user picks."""
+        columns, found = list(self.table.columns), likely_columns(self.table.columns, usual)
+        index = columns.index(found[0]) if len(found) == 1 else None
         return st.selectbox(label, columns, index, key=f"{label} {self.checksum}", width=200)
 
     def hate_labels(self, column: str | None) -> list[str]:
-        labels = self.table[column].astype(str).unique()[:50] if column else []
+        """Nothing is asked of shares, and nothing need be chosen where the labels are plain."""
+        if not column or are_shares(self.table[column]):
+            return []
+        labels = self.table[column].dropna().astype(str).unique()[:50]
         return st.multiselect(
-            "Labels that mean hate", labels, key=f"hate {self.checksum} {column}", width=260
+            "Labels that mean hate",
+            [label for label in labels if label.strip()],
+            key=f"hate {self.checksum} {column}",
+            placeholder="Choose them" if self.has_open_labels(column) else "As they read",
+            width=260,
         )
+
+    def label_threshold(self, column: str | None) -> float | None:
+        if not column or not are_shares(self.table[column]):
+            return None
+        key = f"share {self.checksum} {column}"
+        return st.number_input(
+            "Hate from a share of", 0.01, 1.0, LABEL_THRESHOLD, 0.05, key=key, width=180
+        )
+
+    def has_open_labels(self, column: str) -> bool:
+        """Whether only the user can say which labels mean hate."""
+        try:
+            grade(self.table[column].astype("string").drop_duplicates())
+        except HatelensError:
+            return True
+        return False
 
 
 def table_upload(label: str, purpose: str) -> Upload | None:
@@ -86,6 +110,7 @@ class Labelled:
     text_column: str
     label_column: str
     hate_labels: list[str]
+    label_threshold: float | None
 
     @property
     def choices(self) -> dict[str, Any]:
@@ -93,6 +118,7 @@ class Labelled:
             "text_column": self.text_column,
             "label_column": self.label_column,
             "hate_labels": self.hate_labels,
+            "label_threshold": self.label_threshold,
         }
 
     def dataset(self) -> Dataset:
@@ -112,5 +138,11 @@ def labelled_upload() -> Labelled | None:
             upload.column("Text column", TEXT_COLUMNS),
             upload.column("Label column", LABEL_COLUMNS),
         )
-        hate = upload.hate_labels(label)
-    return Labelled(upload, text, label, hate) if text and label and hate else None
+        hate, threshold = upload.hate_labels(label), upload.label_threshold(label)
+    if not (text and label):
+        st.info("Choose the column of posts and the column of labels.")
+        return None
+    if not hate and threshold is None and upload.has_open_labels(label):
+        st.info("Choose the labels that mean hate.")
+        return None
+    return Labelled(upload, text, label, hate, threshold)

@@ -107,6 +107,25 @@ def test_a_set_on_request_says_where_it_goes_and_is_then_read(empty_data, name, 
     assert list(load_dataset(name).posts["label"]) == [1, 0]
 
 
+def test_mtc_e_is_read_as_its_authors_send_it(empty_data):
+    (folder := empty_data / "mtc-e").mkdir(parents=True)
+    (folder / "utable.tsv").write_text(
+        "uid\tgender\tage\tethnicity\n7\tfemale\t23.0\tasian\n-8\tmale\tx\twhite\n9\tx\tx\tx\n"
+    )
+    (folder / "corpus.tsv").write_text(
+        "tid\tuid\ttext\tgender\tethnicity\tlabel\n"
+        '1\t7\t"so rude\tx\tx\tabusive\n2\t-8\tfine\tmale\twhite\tnormal\n'
+        "3\t9\tworse\tx\tx\tsexism\n4\t-8\tgood\tmale\twhite\tneither\n"
+    )
+    posts = load_dataset("mtc-e").posts[["text", "label", "author_gender", "author_race"]]
+    assert posts.fillna("").to_numpy().tolist() == [
+        ['"so rude', 1, "female", "non-white"],
+        ["fine", 0, "male", "white"],
+        ["worse", 1, "", ""],
+        ["good", 0, "male", "white"],
+    ]
+
+
 def test_annotators_rows_become_one_post(empty_data):
     (empty_data / "measuring-hate-speech").mkdir(parents=True)
     rows = pd.DataFrame(
