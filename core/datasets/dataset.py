@@ -13,7 +13,7 @@ import pandas as pd
 from ..errors import HatelensError, as_user_error, choose, listed
 from ..progress import Progress, silent
 from ..tables.labels import HATE, LABEL_COLUMNS, OFFENSIVE, binary, grade, label_notes, plain_cells
-from ..tables.reading import find_column, need_column, read_table, texts_of
+from ..tables.reading import find_column, likely_columns, need_column, read_table, texts_of
 from ..text.words import is_blank
 from ..workspace.folders import Workspace, default_workspace
 from . import mix
@@ -198,8 +198,8 @@ def _with_users_columns(posts: pd.DataFrame, table: pd.DataFrame) -> pd.DataFram
     if {"tid", "uid", "gender", "ethnicity"} <= set(table):
         table = table.drop(columns=["gender", "ethnicity"]).assign(**mtc_e_authors(table))
     for name, usual in {"group": GROUP_COLUMNS, "kind": ["kind"]}.items():
-        if column := find_column(table, usual):
-            posts[name] = table[column].astype("string").fillna("").str.strip()
+        if columns := likely_columns(table.columns, usual):
+            posts[name] = table[columns[0]].astype("string").fillna("").str.strip()
     if column := find_column(table, ["split"]):
         other = {
             "training": "train",

@@ -50,7 +50,7 @@ def are_shares(labels: pd.Series) -> bool:
     """Whether the labels are numbers with fractions, such as the share of raters who said hate."""
     distinct = labels.astype("string").drop_duplicates()
     numbers = as_numbers(distinct[~plain_cells(distinct).isin(_UNSURE)])
-    return bool(numbers.notna().all() and (numbers % 1 > 0).any())
+    return bool(numbers.notna().sum() >= numbers.isna().sum() and (numbers % 1 > 0).any())
 
 
 def grade(

@@ -30,13 +30,19 @@ def width(row: Row) -> int:
     return max((place for place, cell in enumerate(row, 1) if cell.strip()), default=0)
 
 
+def _span(row: Row) -> int:
+    """The filled cells, with any blank ones before them: an index column often has no name."""
+    filled = [place for place, cell in enumerate(row) if cell.strip()]
+    return filled[0] + len(filled) if filled else 0
+
+
 def is_named(row: Row, names: set[str]) -> bool:
     return not names.isdisjoint(map(plain_name, row))
 
 
 def find_header(top: list[Row], names: set[str]) -> int:
     """The first row that is filled, unless that is plainly a title: no post may pass for it."""
-    widths = [width(row) for row in top]
+    widths = [_span(row) for row in top]
     first = next((i for i, filled in enumerate(widths) if filled), 0)
 
     def is_under_title(i: int) -> bool:

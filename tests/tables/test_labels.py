@@ -46,6 +46,7 @@ def test_shares_are_hate_from_the_threshold_up(shares):
     ("values", "options", "cause"),
     [
         ([1.0, 0.9, 0.0], (["1.0"],), "are shares"),
+        (["1", "0.9", "o.4"], (), "Post 3 is labelled 'o.4'"),
         ([0.5, 2.5], (), "Post 2 is labelled '2.5'"),
         (["hate", "normal"], ((), 0.5), "Post 1 is labelled 'hate'"),
         ([0.5, 0.1], ((), 50), "up to 1"),

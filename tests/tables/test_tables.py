@@ -91,6 +91,7 @@ def test_a_faulty_table_names_the_cause(tmp_path, name, content, cause):
 
 @pytest.mark.parametrize(("name", "content", "posts"), [
     ("a.csv", ",type,full_text\n0,post,one\n1,comment,two\n", ["one", "two"]),
+    ("a.csv", "Details,,Raters\nid,text,label\n1,one,hate\n", ["one"]),
     ("a.csv", "tweets\nhello\nwell, ok\n", ["hello", "well, ok"]),
     ("a.csv", "tweets\nnice, post\nwell, ok\n", ["nice, post", "well, ok"]),
     ("a.csv", "post,comments\none,12\n", ["one"]),
