@@ -17,6 +17,7 @@ from ..errors import HatelensError
 from ..evaluation.predictions import held_out_posts, predictions_frame, with_scores, without_posts
 from ..progress import Progress, silent
 from ..training.recipes import recipe_content, start_card
+from ..workspace.files import sole_writer
 from ..workspace.folders import Workspace, default_workspace
 from .cells import Cell, run_cells
 from .config import Config, GridModel, load_config, require_cells
@@ -48,13 +49,9 @@ def run_study(
     checksums = {name: dataset.checksum for name, dataset in datasets.items()}
     inputs = [settings, checksums, [c for _, c in contents], [f.to_csv() for f in frames.values()]]
     folder = folder or workspace.folder("studies") / _folder_name(source, inputs)
+    folder = folder.expanduser()
     workspace.require_room(folder)
-    if (
-        (folder / RECORD).exists()
-        and not overwrite
-        and read_record(folder).get("config", settings) != settings
-    ):
-        raise HatelensError(f"{folder} holds another study. Choose another, or pass --overwrite.")
+    _require_free(folder, settings, overwrite)
 
     plan = [(name, model, content) for model, content in contents for name in datasets]
     cells = [Cell(model.recipe, datasets[name], content) for name, model, content in plan]
@@ -99,8 +96,19 @@ def run_study(
     }
     study = Study(tabulate_study(config, finished, predictions, workspace), record, folder)
     reports = {"report.md": markdown_report(study), "report.html": html_report(study)}
-    save_study(study, predictions, reports)
+    with sole_writer(folder):
+        _require_free(folder, settings, overwrite)  # another run may have finished meanwhile
+        save_study(study, predictions, reports)
     return study
+
+
+def _require_free(folder: Path, settings: dict, overwrite: bool) -> None:
+    if (
+        (folder / RECORD).exists()
+        and not overwrite
+        and read_record(folder).get("config", settings) != settings
+    ):
+        raise HatelensError(f"{folder} holds another study. Choose another, or pass --overwrite.")
 
 
 @contextmanager

@@ -58,10 +58,10 @@ def _quoted(path: Path, separator: str, spaced: bool = False) -> Iterator[tuple[
     """Each row, with the line on which it starts."""
     with open_text(path) as file:
         reader = csv.reader(file, delimiter=separator, skipinitialspace=spaced, strict=True)
-        line = 1
+        line, may_be_ours = 1, path.suffix.lower() == ".csv"
         try:
             for row in reader:
-                yield line, list(map(unguarded, row))
+                yield line, list(map(unguarded, row)) if may_be_ours else row
                 line = reader.line_num + 1
         except csv.Error as error:
             raise HatelensError(

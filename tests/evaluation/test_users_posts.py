@@ -58,3 +58,23 @@ def test_a_tilde_in_an_output_is_the_home_folder(own, cli, tmp_path, monkeypatch
     assert [p.relative_to(tmp_path).as_posix() for p in tmp_path.rglob("*.csv")] == [
         "home/new/a.csv"
     ]
+
+
+def test_a_study_says_what_its_labels_were_and_spares_one_that_finished_meanwhile(tmp_path):
+    texts = [f"{word} post {i}" for i in range(30) for word in ("vile", "poor", "kind")]
+    pd.DataFrame({"text": texts, "label": [0.9, 0.6, 0] * 30}).to_csv(tmp_path / "a.csv")
+    (config := tmp_path / "a.toml").write_text(
+        'datasets = ["a.csv"]\nlabel_threshold = 0.7\n[models]\nsvm = {}'
+    )
+    study = core.run_study(config, tmp_path / "first", workers=1)
+    assert "shares of 0.7 or more (30)" in study.notes[0]
+    other = tmp_path / "second" / "study.json"
+
+    def finish_another(stage, done, total, **figures):
+        if stage == "Testing":
+            other.parent.mkdir(exist_ok=True)
+            other.write_text('{"format": 2, "config": {}}')
+
+    with pytest.raises(core.HatelensError, match="holds another study"):
+        core.run_study(config, other.parent, finish_another, workers=1)
+    assert list(other.parent.iterdir()) == [other]

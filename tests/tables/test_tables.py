@@ -105,6 +105,7 @@ def test_a_faulty_table_names_the_cause(tmp_path, name, content, cause):
     ("a.json", '{"text": "one"}\n{"text": "two"}\n', ["one", "two"]),
     ("a.json", '{"data": [{"text": "one"}], "meta": {"count": 1}}', ["one"]),
     ("a.json", '{"text": {"0": "one", "1": "two"}}', ["one", "two"]),
+    ("a.tsv", "id\ttext\n1\t'@you' he said\n", ["'@you' he said"]),
     ("a.json", '["one", "two"]', ["one", "two"]),
     ("a.jsonl", '{"text": "one", "links": [{"text": "not this"}]}', ["one"]),
     ("a.jsonl", '{"tweet": {"id": 1, "full_text": "one"}}\n{"tweet": {}}', ["one", ""]),
