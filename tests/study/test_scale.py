@@ -36,7 +36,7 @@ def start(home, *arguments):
 
 
 def finished(home):
-    return {path: path.stat().st_mtime_ns for path in home.glob("cache/cells/[!.]*")}
+    return {path: path.stat().st_ino for path in home.glob("cache/cells/[!.]*")}
 
 
 def wait_for_a_cell(home, process):
