@@ -7,12 +7,13 @@ from core.study.findings import bias_and_quality, conclusion, forests
 from core.study.report import html_report
 from core.study.saved import RECORD, Study, list_studies
 from core.study.tables import TABLES
+from core.tables.p_values import with_readable_p
 from core.tables.writing import to_latex
 from core.workspace.jobs import Job
 from pages.views.study.builder import builder
 from pages.widgets import jobs, show, studies
 from pages.widgets.audits import with_posts
-from pages.widgets.choices import IN_URL, pick_one
+from pages.widgets.choices import IN_URL, pick_named, pick_one
 from pages.widgets.frame import escape_markdown, fragment, page
 from pages.widgets.visitors import current_workspace
 
@@ -83,7 +84,7 @@ def tables(study: Study) -> None:
         dataset = st.selectbox("Data", table["dataset"].unique(), width=200)
         table = table[table["dataset"] == dataset]
         table = posts if (posts := with_posts(table, dataset)) is not None else table
-    st.dataframe(show.masked(table), hide_index=True, placeholder="")
+    st.dataframe(show.masked(with_readable_p(table)), hide_index=True, placeholder="")
     with st.container(horizontal=True):
         show.download(table, name)
         show.file("LaTeX", lambda: to_latex(table), f"{name}.tex")
@@ -128,11 +129,7 @@ def browse() -> None:
         )
 
     with choices:
-        folder = folders[
-            st.selectbox(
-                "Study", list(folders), format_func=label, key="study", width=460, **IN_URL
-            )
-        ]
+        folder = folders[pick_named("Study", list(folders), "study", format_func=label, width=460)]
     study = studies.opened(folder)
     show.finding(conclusion(study))
     if study.shortfall:

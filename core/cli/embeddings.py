@@ -67,7 +67,7 @@ def bias(
     table["meaning"] = [metric.meaning for metric in metrics.METRICS.values()]
     for name, value in extra.items():
         table.loc[name, "value"] = value
-    show_table(table.reset_index(names="metric"))
+    show_table(table.astype({"p": float}).reset_index(names="metric"))
 
 
 def compare(

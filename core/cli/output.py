@@ -35,6 +35,9 @@ def show_table(table: "pd.DataFrame", as_json: bool = False) -> None:
         sys.stdout.buffer.write(to_json_lines(table))
         sys.stdout.buffer.flush()
     else:
+        from ..tables.p_values import with_readable_p
+
+        table = with_readable_p(table)
         cells = table.astype(object).where(table.notna(), None).to_numpy().tolist()
         _print_rows(list(table.columns), cells)
 

@@ -6,6 +6,7 @@ from jinja2 import Environment, FileSystemLoader
 from plotly.offline import get_plotlyjs
 from tabulate import tabulate
 
+from ..tables.p_values import with_readable_p
 from ..text.mask import mask
 from ..workspace.files import ASSETS
 from .findings import conclusion, forests
@@ -33,9 +34,9 @@ def html_report(study: Study) -> str:
                 for title, figure in forests(name, table).items()
             },
             "rows": len(table),
-            "table": table.map(lambda cell: mask(cell) if isinstance(cell, str) else cell).to_html(
-                index=False, na_rep="", border=0, float_format="{:z.3f}".format
-            ),
+            "table": with_readable_p(table)
+            .map(lambda cell: mask(cell) if isinstance(cell, str) else cell)
+            .to_html(index=False, na_rep="", border=0, float_format="{:z.3f}".format),
         }
         for name in TABLES
         if (table := study.tables.get(name)) is not None

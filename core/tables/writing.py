@@ -14,6 +14,7 @@ import pandas as pd
 from ..errors import HatelensError, as_user_error, choose
 from ..workspace.files import atomic_write
 from .cells import as_text, guarded, plain_cell
+from .p_values import with_readable_p
 from .parquet import write_parquet
 
 _LATEX = str.maketrans(
@@ -52,7 +53,7 @@ def to_latex(table: pd.DataFrame) -> bytes:
         cells = (f"{c:z.3f}" if isinstance(c, float) else " ".join(str(c).split()) for c in row)
         return " & ".join(cell.translate(_LATEX) for cell in cells) + r" \\"
 
-    header, *body = map(line, _rows(table, header=True))
+    header, *body = map(line, _rows(with_readable_p(table), header=True))
     sides = "".join("r" if kind.kind in "iuf" else "l" for kind in table.dtypes)
     top = [rf"\begin{{tabular}}{{{sides}}}", r"\toprule", header, r"\midrule"]
     return "\n".join([*top, *body, r"\bottomrule", r"\end{tabular}", ""]).encode(errors="replace")

@@ -10,6 +10,7 @@ import streamlit as st
 
 from core.bias.coverage import Coverage
 from core.plots.theme import HATE
+from core.tables.p_values import with_readable_p
 from core.tables.writing import to_csv, to_latex
 from pages.widgets.choices import IN_URL
 from pages.widgets.frame import escape_markdown, mask_if_on
@@ -75,7 +76,7 @@ def masked(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def table(rows: pd.DataFrame, name: str, latex: bool = False, **options: Any) -> None:
-    st.dataframe(masked(rows), hide_index=True, placeholder="", **options)
+    st.dataframe(masked(with_readable_p(rows)), hide_index=True, placeholder="", **options)
     with st.container(horizontal=True):
         download(rows, name)
         if latex:

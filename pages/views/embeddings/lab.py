@@ -65,7 +65,7 @@ def all_metrics(variant: EmbeddingVariant, protocol: str) -> None:
             "after": after["value"],
             "low": after["low"],
             "high": after["high"],
-            "p": after["p"].dropna().map("{:.4f}".format),  # 10,000 permutations give four digits
+            "p": after["p"],
             "fair": after["fair"].astype(int),
             "change": change["verdict"],
             "meaning": [metric.meaning for metric in METRICS.values()],
