@@ -99,7 +99,7 @@ def pick_frequent() -> int:
         FREQUENT,
         format_func="{:,}".format,
         key="frequent",
-        width=170,
+        width=150,
         **IN_URL,
     )
 
@@ -110,19 +110,19 @@ def pick_variant(static: bool = True, usual: str = "hard") -> EmbeddingVariant:
         embedding = (
             pick_named("Embedding", embedding_names(), "embedding", width=290) if static else ""
         )
-        bias = pick_named("Bias", list(word_lists(current_workspace())), "bias", width=150)
+        bias = pick_named("Bias", list(word_lists(current_workspace())), "bias", width=135)
         method = pick_named(
             "Debiasing",
             list(METHODS),
             "method" if static else "contextual",
             usual,
-            width=170,
+            width=150,
             help="\n".join(f"- **{name}**: {method.about}" for name, method in METHODS.items()),
         )
         sliders: dict[str, Callable[[], Any]] = {
             "k": lambda: st.slider("Directions, k", 1, 7, K, key="k", width=130, **IN_URL),
             "strength": lambda: st.select_slider(
-                "Strength, λ", STRENGTHS, STRENGTH, key="strength", width=170, **IN_URL
+                "Strength, λ", STRENGTHS, STRENGTH, key="strength", width=150, **IN_URL
             ),
             "frequent": pick_frequent,
         }

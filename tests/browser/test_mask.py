@@ -33,7 +33,7 @@ def test_ssms_anchors_and_verdict_outlast_the_mask(page, url):
 
 
 def test_edited_anchors_outlast_the_mask_on_train(page, url):
-    visit(page, f"{url}/train?kind=ssm")
+    visit(page, f"{url}/train?kind=SSM")
     page.get_by_text("Anchor words, from which").click()
     page.get_by_role("combobox", name="Hate anchors").first.fill("bullshit")
     page.keyboard.press("Enter")

@@ -72,7 +72,7 @@ def all_metrics(variant: EmbeddingVariant, protocol: str) -> None:
         },
         list(METRICS),
     )
-    left, right = st.columns([7, 3], gap="large")
+    left, right = st.columns([3, 1], gap="medium")
     with left:
         number = st.column_config.NumberColumn(format="%.4f")
         numbers = dict.fromkeys(["before", "after", "low", "high"], number)
