@@ -23,6 +23,7 @@ from pages.widgets.choices import (
     dataset_names,
     edit_anchors,
     is_ready,
+    pick_named,
     pick_variant,
 )
 from pages.widgets.frame import escape_markdown, mask_if_on, page, showing_errors
@@ -102,13 +103,7 @@ def choose_anchors(usual: Anchors, load: Callable[[], Dataset] | None, subject: 
 def form() -> None:
     options: Options = {}
     with st.container(horizontal=True, gap="medium"):
-        data = st.selectbox(
-            "Data",
-            [*dataset_names(NAMES), UPLOAD],
-            key="data",
-            width=240,
-            **IN_URL,
-        )
+        data = pick_named("Data", [*dataset_names(NAMES), UPLOAD], "data", width=240)
         kind = st.selectbox(
             "Model",
             list(KINDS),
