@@ -1,9 +1,12 @@
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.fairness.audit import Audit, audit, mistakes, moved
 from core.fairness.rates import precision_at
+from core.fairness.regression import CHANGE, GAP
+from core.fairness.table import Predictions
 from core.plots.audit import error_rates, forest
 from pages.views.audit.uploads import uploaded_posts, uploaded_predictions
 from pages.widgets import audits, show
@@ -15,11 +18,13 @@ DATA = ["hatecheck", "hatexplain", "sbic", "vidgen", "davidson", "olid", "mtc-e"
 PREDICTIONS = "Another system's predictions…"
 ERRORS = {"fp": "Non-hate posts flagged", "fn": "Hate missed"}
 PREVALENCES = [0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5]
-MOST_POSTS = 300
+TALLEST = 800  # pixels of a chart; the rest is scrolled
 
 
-def headline(result: Audit, prevalence: float) -> None:
-    rows = result.variants.to_dict("records")[:2]
+def headline(result: Audit, compared: list[str], prevalence: float) -> None:
+    rows = result.variants.set_index("variant").loc[compared].to_dict("records")
+    if len(compared) > 1:
+        st.caption(escape_markdown(" → ".join(compared)))
     figures = {
         "FPED": (
             [row["fped"] for row in rows],
@@ -43,32 +48,39 @@ def headline(result: Audit, prevalence: float) -> None:
     )
 
 
-def pick_bar(outcome: str, groups: list[str]) -> None:
+def pick_bar(outcome: str, data: Predictions) -> None:
     for point in st.session_state[f"chart rates-{outcome}"].selection.points:
-        st.session_state.update(detail="Posts", error=outcome, group=groups[point["customdata"]])
+        group, variant = data.groups[point["customdata"]], data.variants[point["curve_number"]]
+        st.session_state.update(detail="Posts", error=outcome, group=group, erring=variant)
 
 
-def bars(result: Audit, groups: list[str], columns: list[DeltaGenerator]) -> None:
-    table = result.variant_groups.assign(number=lambda rows: rows["group"].map(groups.index))
-    table = table.assign(group=table["group"].map(mask_if_on))
+def scrolled(figure: go.Figure) -> DeltaGenerator:
+    return (
+        st.container(height=TALLEST, border=False)
+        if figure.layout.height > TALLEST
+        else st.container()
+    )
+
+
+def bars(result: Audit, data: Predictions, columns: list[DeltaGenerator]) -> None:
     for column, (outcome, title) in zip(columns, ERRORS.items(), strict=True):
         with column:
             st.subheader(title, anchor=False)
-            if table[f"{outcome}r"].isna().all():
+            if result.groups[f"{outcome}r"].isna().all():
                 st.caption("No such post has a group in this data.")
                 continue
-            figure = error_rates(table, outcome, result.overall[f"{outcome}r"])
-            show.chart(
-                figure,
-                f"rates-{outcome}",
-                f"{title}, by group",
-                on_select=lambda o=outcome: pick_bar(o, groups),
-                selection_mode="points",
-            )
+            with scrolled(figure := error_rates(result, outcome, mask_if_on)):
+                show.chart(
+                    figure,
+                    f"rates-{outcome}",
+                    f"{title}, by group",
+                    on_select=lambda o=outcome: pick_bar(o, data),
+                    selection_mode="points",
+                )
     st.caption(
         "Lower and level is fair. In brackets: the number of posts. Lines are 95% intervals, "
-        "dashes are the rate over all posts, and a pale bar has too few posts to judge. Click a "
-        "bar for its posts."
+        "dashes are a detector's rate over all posts, and a pale bar has too few posts to "
+        "judge. Click a bar for its posts."
     )
 
 
@@ -78,34 +90,50 @@ def posts(source: AuditSource, threshold: float) -> None:
             "Error", list(ERRORS), 1, format_func=ERRORS.__getitem__, key="error", width=230
         )
         group = st.selectbox("Group", source.data.groups, key="group", width=260)
-    wrong = mistakes(source.data, outcome, group, threshold).head(MOST_POSTS)
-    if (rows := source.with_posts(wrong)) is not None:
-        columns = ["p_hate", "post"]
+        variant = None
         if len(source.data.variants) > 1:
-            columns.insert(0, "variant")
+            variant = st.selectbox("Made by", source.data.variants, key="erring", width=230)
+    wrong = mistakes(source.data, outcome, group, threshold, variant)
+    if (rows := source.with_posts(wrong)) is not None:
+        st.caption(f"Mistakes: {len(rows):,}, the surest first.")
+        columns = ["p_hate", "post"] if variant is None else ["variant", "p_hate", "post"]
         show.table(
             rows[columns], "mistakes", column_config={"p_hate": show.probability(), "post": "Post"}
         )
 
 
+def pairs(result: Audit) -> None:
+    table = result.pairs.sort_values("p", kind="stable")
+    if len(result.variants) == 1:
+        table = table.drop(
+            columns=["kind", "variant", "baseline", "rate_before", "other_rate_before"]
+        )
+    st.caption("Every two groups, the clearest first. Clear means a p_adjusted under 0.05.")
+    forms = {name: st.column_config.NumberColumn(format="%.2g") for name in ("p", "p_adjusted")}
+    show.table(table, "pairs", column_config=forms)
+
+
 def regression(result: Audit) -> None:
     changes = len(result.variants) > 1
-    terms = result.terms[result.terms["kind"] == ("group:variant" if changes else "group")]
+    terms = result.terms[result.terms["kind"] == (CHANGE if changes else GAP)]
     if len(tested := terms.dropna(subset="coef")):
         series = tested["outcome"].map(ERRORS) + ", against " + tested["reference"]
         tested = tested.assign(
             series=series + ": change with " + tested["variant"] if changes else series
         )
-        show.chart(forest(show.masked(tested), "series"), "forest", "Log-odds of error, by group")
-        st.caption("A solid mark is clear after Holm's correction. A hollow one could be chance.")
+        with scrolled(figure := forest(tested, "series", mask_if_on)):
+            show.chart(figure, "forest", "Log-odds of error, by group")
+        st.caption(
+            "A solid mark is clear after Holm's correction for every pair of groups. A hollow one "
+            "could be chance. Pairs without the reference group are under All pairs."
+        )
     else:
-        st.info("There are too few posts or errors to compare any two groups.")
+        st.info("There are too few posts or errors to compare any group with the reference.")
     show.download(result.terms, "terms", "Download all terms")
 
 
-def moved_most(source: AuditSource) -> None:
-    before, after = source.data.variants[:2]
-    if (rows := source.with_posts(moved(source.data, before, after).head(50))) is not None:
+def moved_most(source: AuditSource, before: str, after: str) -> None:
+    if (rows := source.with_posts(moved(source.data, before, after))) is not None:
         rows = rows.assign(label=rows["label"].map({0: "non-hate", 1: "hate"}))
         names = {
             "before": show.probability(before),
@@ -134,25 +162,31 @@ def results(source: AuditSource) -> None:
             help="As in the paper. They take each verdict for a new post.",
             **IN_URL,
         )
+        compared = data.variants[:2]
+        if len(data.variants) > 2:
+            compared[1] = st.selectbox("Beside the baseline", data.variants[1:], width=210)
     result = audit(data, reference, threshold, "paper" if wald else "default")
     show.finding(mask_if_on(result.finding))
     *charts, figures = st.columns([5, 5, 3], gap="medium")
     with figures:
-        headline(result, prevalence)
-    bars(result, data.groups, charts)
-    views = ["Regression", "Posts", "Table"]
+        headline(result, compared, prevalence)
+    bars(result, data, charts)
+    views = ["Regression", "All pairs", "Posts", "Table"]
     if len(data.variants) > 1:
-        views.insert(2, "Moved most")
+        views.insert(3, "Moved most")
     view = pick_one("Detail", views, "detail", label_visibility="collapsed")
     if view == "Regression":
         regression(result)
+    elif view == "All pairs":
+        pairs(result)
     elif view == "Posts":
         posts(source, threshold)
     elif view == "Table":
         show.table(result.variant_groups, "rates")
     else:
-        moved_most(source)
-    st.caption(escape_markdown(" ".join([*result.notes, source.about])))
+        moved_most(source, *compared)
+    footnotes = [*result.notes, source.footnote(reference, threshold, wald)]
+    st.caption(escape_markdown(mask_if_on(" ".join(footnotes))))
 
 
 with page("Audit"):

@@ -58,6 +58,7 @@ def audit(
     from ..datasets.groups import default_groupings
     from ..evaluation.predictions import dataset_for, predict, side_by_side, without_posts
     from ..fairness.audit import audit as run
+    from ..fairness.contrasts import ALPHA
     from ..fairness.table import read_predictions
     from ..tables.writing import check_writable, write_table
 
@@ -90,9 +91,7 @@ def audit(
         table = side_by_side(tables)
         if out:
             write_table(table if posts else without_posts(table), out)
-        data = read_predictions(table).noting(
-            f"Grouped by {groupings[0]}.", *tables[0].attrs["notes"]
-        )
+        data = read_predictions(table).noting(f"Grouped by {groupings[0]}.", *table.attrs["notes"])
     result = run(data, reference, threshold, protocol)
     if as_json:
         return show_json(result.summary())
@@ -106,6 +105,11 @@ def audit(
         result.terms[["outcome", "term", "reference", "coef", "p", "p_adjusted", "note"]],
     ):
         show_table(shown)
+        print()
+    if len(clear := result.pairs[result.pairs["p_adjusted"] < ALPHA].sort_values("p")):
+        kind = ["kind", *several] if several else []
+        print("Pairs of groups that clearly differ:")
+        show_table(clear[["outcome", *kind, "group", "other", "coef", "p", "p_adjusted"]])
         print()
     print(printable(result.finding))
     for note in result.notes:

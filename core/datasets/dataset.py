@@ -18,7 +18,7 @@ from ..text.words import is_blank
 from ..workspace.folders import Workspace, default_workspace
 from . import mix
 from .catalogue import LABELLED, SOURCES, fetch_dataset, files_on_disk
-from .groups import GROUP_COLUMNS
+from .groups import GROUP_COLUMNS, group_cells
 from .mtc_e import mtc_e_authors
 from .splits import PROTOCOLS, SPLITS, assign_splits
 
@@ -199,7 +199,7 @@ def _with_users_columns(posts: pd.DataFrame, table: pd.DataFrame) -> pd.DataFram
         table = table.drop(columns=["gender", "ethnicity"]).assign(**mtc_e_authors(table))
     for name, usual in {"group": GROUP_COLUMNS, "kind": ["kind"]}.items():
         if columns := likely_columns(table.columns, usual):
-            posts[name] = table[columns[0]].astype("string").fillna("").str.strip()
+            posts[name] = group_cells(table[columns[0]])
     if column := find_column(table, ["split"]):
         other = {
             "training": "train",

@@ -1,5 +1,9 @@
 """The ways in which a data set's posts can be grouped: by target, by author, or by dialect."""
 
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+
 import pandas as pd
 import regex
 
@@ -12,12 +16,34 @@ from .targets import joined, target_names
 
 TARGET, DIALECT = "target", "dialect"
 GROUP_COLUMNS = ("group", "groups", "target", "targets", "target_group", "target_ident")
+_QUOTED = regex.compile(r"""'([^']*)'|"([^"]*)\"""")
 _AUTHOR = regex.compile(r"author_.+|gender|sex|race|ethnicity")
 
 
 def usual_references() -> list[str]:
     """Male and white, under their usual names, in lower case."""
     return [name.lower() for rows in target_names()["traits"].values() for name in rows[0]]
+
+
+def group_cells(cells: pd.Series) -> pd.Series:
+    """A user's column of groups as text. A list, or the text of one, is joined by `|`."""
+    if cells.dtype == object:
+        cells = cells.map(lambda cell: _joined(cell) if pd.api.types.is_list_like(cell) else cell)
+    text = cells.astype("string").fillna("").str.strip()
+    lists = text.str.startswith("[") & text.str.endswith("]")
+    return text.mask(lists, text[lists].map(_unlisted)) if lists.any() else text
+
+
+def _unlisted(cell: str) -> str:
+    """A list as JSON, Python or NumPy writes it."""
+    with suppress(ValueError, RecursionError):
+        return _joined(json.loads(cell))
+    quoted = [single or double for single, double in _QUOTED.findall(cell)]
+    return _joined(quoted) if quoted else cell
+
+
+def _joined(groups: Iterable[object]) -> str:
+    return "|".join(str(group).strip() for group in groups if group is not None)
 
 
 def available_groupings(posts: pd.DataFrame) -> list[str]:
@@ -36,7 +62,7 @@ def grouped(posts: pd.DataFrame, by: str, workspace: Workspace) -> pd.Series:
     if kind == TARGET and "group" in posts and trait in target_names()["traits"]:
         return _targets_by(posts, trait)
     if column := find_column(posts, ["group" if plain_name(by) == TARGET else by]):
-        return posts[column].astype("string").fillna("")
+        return group_cells(posts[column])
     if kind == DIALECT:
         return pd.Series(dialects(posts["text"].tolist(), workspace), posts.index)
     raise HatelensError(

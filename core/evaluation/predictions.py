@@ -3,23 +3,26 @@
 `label` is the truth, and `p_hate` a model's score. Its `attrs` say how it was made.
 """
 
+import hashlib
+import shlex
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..datasets.dataset import Dataset, load_dataset
+from ..datasets.dataset import NAMES, Dataset, load_dataset
 from ..datasets.groups import grouped
 from ..datasets.splits import held_out
 from ..detectors.card import Card
 from ..detectors.protocol import Detector
-from ..errors import HatelensError
+from ..errors import HatelensError, listed
 from ..progress import Progress, silent
 from ..tables.labels import HATE, OFFENSIVE
 from ..text.words import fingerprint
 from ..workspace.folders import Workspace, default_workspace
 
+COMPUTED = "computed on this machine"  # a table's origin, unless its attrs give another
 BY = "by "  # a column `by target` holds that grouping
 
 
@@ -82,9 +85,9 @@ def predict(
     frame = predictions_frame(posts, groupings, workspace)
     table = with_scores(frame, detector.predict(posts["text"].tolist(), progress), card.name, 0)
     table.attrs = {
-        "command": f"hatelens audit --model {card.name} --dataset {dataset.name}",
+        "command": _command([card.name], dataset.name),
         "data": f"{len(posts):,} {'' if split == 'all' else split + ' '}posts of {dataset.name}",
-        "data_checksum": dataset.checksum,
+        "dataset": dataset.name,
         "credit": dataset.credit,
         "notes": _caveats(card, dataset, split, posts),
     }
@@ -92,7 +95,7 @@ def predict(
 
 
 def _caveats(card: Card, dataset: Dataset, split: str, posts: pd.DataFrame) -> list[str]:
-    notes = list(dataset.notes)
+    notes = data_notes(dataset, posts)
     if dataset.positive != card.positive:
         notes.append(
             f"The model learned '{card.positive}', but these posts are labelled for "
@@ -102,20 +105,64 @@ def _caveats(card: Card, dataset: Dataset, split: str, posts: pd.DataFrame) -> l
         notes.append(f"Posts that the model learned from, left out: {left_out:,}.")
     if split.lower() == "train" and (learned := len(posts) - len(held_out(posts, card.seen))):
         notes.append(f"The model learned from {learned:,} of these posts, which flatters it.")
-    if dataset.positive == HATE and OFFENSIVE in set(posts.get("grade", ())):
-        notes.append("Posts labelled offensive count as non-hate.")
+    return notes
+
+
+def data_notes(dataset: Dataset, posts: pd.DataFrame) -> list[str]:
+    """What these posts' labels are counted as. A user's table has said so itself."""
+    notes, grades = list(dataset.notes), set(posts.get("grade", ()))
+    if dataset.name in NAMES and {HATE, OFFENSIVE} <= grades:
+        counted = "non-hate" if dataset.positive == HATE else "hate"
+        notes.append(f"Posts labelled offensive count as {counted}.")
     return notes
 
 
 def side_by_side(tables: list[pd.DataFrame]) -> pd.DataFrame:
-    """Several detectors' predictions as one table, on the posts that none of them learned from."""
-    if len({table.attrs["data_checksum"] for table in tables}) > 1:
+    """Several detectors' predictions as one table, on the posts that all of them were tested on.
+
+    Its `attrs` speak of them all. The rest of a data set, such as its training split, may differ.
+    """
+    if len(tables) == 1:
+        return tables[0]
+    scored = [table[table["p_hate"].notna()] for table in tables]
+    shared = set.intersection(*(set(table["post"]) for table in scored))
+    if not shared:
+        raise HatelensError("These detectors share no test post. Audit them one by one.")
+    kept = [table[table["post"].isin(shared)] for table in scored]
+    if len({frozenset(zip(table["post"], table["label"], strict=True)) for table in kept}) > 1:
         raise HatelensError(
-            "These detectors learned different classes or splits of this data. Audit them one by "
-            "one."
+            "These detectors were tested on different labels for the same posts: one may count "
+            "offensive posts as hate. Audit them one by one."
         )
-    shared = set.intersection(*(set(table["post"]) for table in tables))
-    return pd.concat([table[table["post"].isin(shared)] for table in tables], ignore_index=True)
+    together = pd.concat(kept, join="inner", ignore_index=True)
+    about, models = tables[0].attrs, [table["variant"].iloc[0] for table in tables]
+    notes = _notes_on_all(dict(zip(models, (t.attrs["notes"] for t in tables), strict=True)))
+    if left_out := len(set().union(*(table["post"] for table in tables))) - len(shared):
+        notes.append(f"Posts that not every detector was tested on, left out: {left_out:,}.")
+    together.attrs = about | {
+        "command": _command(models, about["dataset"]),
+        "data": f"{len(kept[0]):,} {about['data'].partition(' ')[2]}",
+        "notes": notes,
+        "origin": " and ".join(dict.fromkeys(t.attrs.get("origin", COMPUTED) for t in tables)),
+    }
+    return together
+
+
+def _notes_on_all(notes: dict[str, list[str]]) -> list[str]:
+    """A note that holds for only some of the models starts with their names."""
+    about: dict[str, list[str]] = {}
+    for model, own in notes.items():
+        for note in own:
+            about.setdefault(note, []).append(model)
+    return [
+        note if len(models) == len(notes) else f"{listed(models)}: {note}"
+        for note, models in about.items()
+    ]
+
+
+def _command(models: list[str], dataset: str) -> str:
+    options = [word for model in models for word in ("--model", model)]
+    return shlex.join(["hatelens", "audit", *options, "--dataset", dataset])
 
 
 def groupings_in(table: pd.DataFrame) -> list[str]:
@@ -123,7 +170,15 @@ def groupings_in(table: pd.DataFrame) -> list[str]:
 
 
 def post_ids(texts: pd.Series) -> pd.Series:
-    return texts.map(lambda text: f"#{fingerprint(text):08x}")
+    """An id of the exact text, so that posts which differ only in spacing are told apart."""
+    encoded = texts.map(lambda text: text.encode(errors="replace"))
+    return encoded.map(lambda text: "#" + hashlib.blake2b(text, digest_size=6).hexdigest())
+
+
+def texts_by_id(texts: pd.Series) -> dict[str, str]:
+    """Also by fingerprint, which is the id in studies that earlier versions stored."""
+    by_fingerprint = {f"#{fingerprint(text):08x}": text for text in texts}
+    return by_fingerprint | dict(zip(post_ids(texts), texts, strict=True))
 
 
 def without_posts(table: pd.DataFrame) -> pd.DataFrame:

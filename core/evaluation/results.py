@@ -15,9 +15,10 @@ from ..progress import Progress, silent
 from ..workspace.cache import CacheEntry
 from ..workspace.files import ASSETS
 from ..workspace.folders import Workspace
-from .predictions import dataset_for, predict, without_posts
+from .predictions import COMPUTED, dataset_for, predict, without_posts
 
 SHIPPED_RESULTS = ASSETS / "results"
+PREDICTIONS_FORM = 2  # raise it when cached predictions' columns, ids or attrs change
 
 
 @cache
@@ -30,7 +31,7 @@ def shipped_result(kind: str, model: str, dataset: str) -> pd.DataFrame | None:
     if not path.exists():
         return None
     table = pd.read_parquet(path)
-    table.attrs["shipped"] = True
+    table.attrs["origin"] = "shipped with hatelens"
     return table
 
 
@@ -60,11 +61,12 @@ def cached_predictions(
 
     data = table_checksum(dataset.posts.drop(columns="rationale", errors="ignore"))
     inputs = (model, model_checksum(model, workspace), dataset.name, data)
-    return _cached(workspace.cache.entry("predictions", *inputs), compute)
+    return _cached(workspace.cache.entry("predictions", PREDICTIONS_FORM, *inputs), compute)
 
 
 def provenance(table: pd.DataFrame) -> str:
-    origin = "Shipped with hatelens" if table.attrs.get("shipped") else "Computed on this machine"
+    """Where a table came from. It ends with the command that makes it."""
+    origin = table.attrs.get("origin", COMPUTED).capitalize()
     return "{}, from {data}; credit: {credit}. Command: {command}".format(origin, **table.attrs)
 
 

@@ -13,7 +13,7 @@ from ..errors import HatelensError, choose
 from ..workspace.folders import Workspace, default_workspace
 from .finding import finding
 from .rates import OUTCOMES, group_rates
-from .regression import regress
+from .regression import all_pairs, grid_of, regress
 from .table import Predictions, read_predictions
 
 
@@ -26,11 +26,12 @@ class Audit:
     terms: pd.DataFrame  # a row a coefficient, in log-odds
     finding: str
     notes: list[str]
+    pairs: pd.DataFrame  # a row for each two groups, from which the finding is written
 
     def summary(self) -> dict[str, Any]:
         """Ready for JSON: what cannot be estimated is None, beside a note that says why."""
         several = len(self.variants) > 1
-        tables = {"groups": self.groups, "terms": self.terms} | (
+        tables = {"groups": self.groups, "terms": self.terms, "pairs": self.pairs} | (
             {"variants": self.variants, "variant_groups": self.variant_groups} if several else {}
         )
         records = {
@@ -63,7 +64,11 @@ def audit(
     pooled = (
         group_rates(data, errors, np.ones(len(errors), bool)) if several else each[data.variants[0]]
     )
-    terms, notes = regress(data, errors, reference, wald)
+    grid = grid_of(data, errors)
+    pairs = all_pairs(data, grid, wald)
+    terms, notes = regress(data, grid, pairs, reference, wald)
+    if ungrouped := len(np.unique(data.case[~data.has_group])):
+        notes.append(f"Posts with no group, which count in the overall rates alone: {ungrouped:,}.")
     if several and not wald and data.rows.groupby("variant")["run"].nunique().min() < 2:
         notes.append(
             "With one run of a variant, the tests speak of that very model: another training "
@@ -72,14 +77,21 @@ def audit(
     by_variant = pd.concat({name: table for name, (table, _) in each.items()}, names=["variant"])
     totals = pd.DataFrame([{"variant": name, **overall} for name, (_, overall) in each.items()])
     by_variant = by_variant.reset_index("variant").reset_index(drop=True)
-    return Audit(*pooled, by_variant, totals, terms, finding(terms), [*data.notes, *notes])
+    sentence = finding(data, threshold, by_variant, pairs)
+    return Audit(*pooled, by_variant, totals, terms, sentence, [*data.notes, *notes], pairs)
 
 
 def mistakes(
-    data: Predictions, outcome: str, group: str, threshold: float = THRESHOLD
+    data: Predictions,
+    outcome: str,
+    group: str,
+    threshold: float = THRESHOLD,
+    variant: str | None = None,
 ) -> pd.DataFrame:
-    """The wrong verdicts behind one group's rate, the surest first."""
+    """The wrong verdicts behind one group's rate, for one variant or all, the surest first."""
     rows = data.member[data.group == data.groups.index(group)]
+    if variant is not None:
+        rows = rows[data.variant[rows] == data.variants.index(variant)]
     wrong = data.rows.iloc[rows[data.errors(threshold)[rows]]]
     return wrong[wrong["label"] == OUTCOMES[outcome]].sort_values(
         "p_hate", ascending=outcome == "fn"

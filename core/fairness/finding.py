@@ -1,48 +1,92 @@
-"""What an audit does and does not support, in one sentence."""
+"""What an audit does and does not support, from its table of every pair of groups."""
 
 import pandas as pd
 
 from ..errors import listed
+from .contrasts import ALPHA
+from .rates import FEWEST_POSTS, SIZES
+from .regression import CHANGE, GAP
+from .table import Predictions
 
-ALPHA = 0.05
 _ERRORS = {"fp": "non-hate posts are flagged", "fn": "hate is missed"}
 
 
-def finding(terms: pd.DataFrame) -> str:
-    """About the variants' gaps if there are variants, and else about the groups."""
-    changes = terms[terms["kind"] == "group:variant"]
-    asked = changes if len(changes) else terms[terms["kind"] == "group"]
-    tested = asked.dropna(subset="p")
+def finding(data: Predictions, threshold: float, rates: pd.DataFrame, pairs: pd.DataFrame) -> str:
+    """About the gaps between groups and, if there are variants, about how those change."""
+    gaps, changes = pairs[pairs["kind"] == GAP], pairs[pairs["kind"] == CHANGE]
+    if len(data.variants) == 1:
+        sentences = [_about(gaps, "gap")]
+    else:
+        shared, differing = _verdicts_compared(data, threshold)
+        if shared == data.case.max() + 1 and not differing:
+            baseline = gaps[gaps["variant"] == data.variants[0]]
+            sentences = ["The detectors give the same verdicts.", _about(baseline, "gap")]
+        else:
+            sentences = [_about(changes, "change in a gap"), _gaps_by_variant(gaps)]
+            if shared:
+                sentences.insert(0, f"The verdicts differ on {differing:,} of {shared:,} posts.")
+    sizes = rates[list(SIZES.values())]
+    if len(pairs) and (thin := ((sizes > 0) & (sizes < FEWEST_POSTS)).sum(axis=None)):
+        sentences.append(f"Rates with too few posts to test: {thin:,}.")
+    if untested := pairs["p"].isna().sum():
+        sentences.append(f"Pairs with a rate of 0% or 100%, which Wald cannot test: {untested:,}.")
+    return " ".join(filter(None, sentences))
+
+
+def _verdicts_compared(data: Predictions, threshold: float) -> tuple[int, int]:
+    """How many posts every variant scored, and on how many of those they disagree."""
+    flagged = (data.rows["p_hate"] >= threshold).groupby([data.case, data.variant]).mean()
+    shares = flagged.unstack().dropna().to_numpy()
+    return len(shares), int((shares != shares[:, :1]).any(axis=1).sum())
+
+
+def _about(pairs: pd.DataFrame, what: str) -> str:
+    tested = pairs.dropna(subset="p")
     if tested.empty:
-        same = (asked["note"] == "the same verdicts").any()
-        return (
-            "The detectors give the same verdicts, so there is no difference to test."
-            if same
-            else "There are too few posts or errors to compare any two groups."
-        )
-    clear = tested[tested["p_adjusted"] < ALPHA].sort_values("p")
-    untested = len(asked) - len(tested)
-    open_ = f"; {untested} more had too few posts or errors" if untested else ""
+        lack = "posts" if pairs.empty else "errors or right verdicts"
+        return f"There are too few {lack} to test any {what} between two groups."
+    clear = tested[tested["p_adjusted"] < ALPHA]
     if clear.empty:
-        what = "change in a gap" if len(changes) else "gap"
         return (
             f"This data shows no clear {what} between groups, which is not proof that there is "
-            f"none ({len(tested)} tested{open_})."
+            f"none ({len(tested):,} tested)."
         )
-    top = clear.iloc[0]
-    alike = clear[
-        (clear["outcome"] == top["outcome"])
-        & (clear["variant"] == top["variant"])
-        & (clear["coef"] * top["coef"] > 0)
-    ]
-    who, way = listed(alike["group"], 4), "more" if top["coef"] > 0 else "less"
-    claim = f"{_ERRORS[top['outcome']]} {way} often for {who} than for {top['reference']}"
-    if len(changes):
-        claim = (
-            f"going from {top['baseline']} to {top['variant']}, {_ERRORS[top['outcome']]} {way} "
-            f"often for {who}, relative to {top['reference']}"
-        )
+    top = clear.sort_values(["p", "coef"], ascending=[True, False]).iloc[0]
+    claim = _gap(top) if top["kind"] == GAP else _change(top)
+    counted = "gaps" if top["kind"] == GAP else "changes"
     return (
-        f"The data shows that {claim}, though not why ({len(clear)} of {len(tested)} "
-        f"differences are clear{open_})."
+        f"The data shows that {claim}, though not why. Clear {counted} between two groups: "
+        f"{len(clear):,} of {len(tested):,}."
     )
+
+
+def _gap(pair: pd.Series) -> str:
+    return (
+        f"{_ERRORS[pair['outcome']]} more often for {pair['group']} than for {pair['other']} "
+        f"({percent(pair['rate'])} against {percent(pair['other_rate'])})"
+    )
+
+
+def _change(pair: pd.Series) -> str:
+    """Led by a group that moved the way that it says: both may have risen, or both fallen."""
+    rose, fell = pair["rate"] - pair["rate_before"], pair["other_rate_before"] - pair["other_rate"]
+    group = f"{pair['group']} ({percent(pair['rate_before'])} to {percent(pair['rate'])})"
+    other = (
+        f"{pair['other']} ({percent(pair['other_rate_before'])} to {percent(pair['other_rate'])})"
+    )
+    way, first, second = ("more", group, other) if rose >= fell else ("less", other, group)
+    return (
+        f"going from {pair['baseline']} to {pair['variant']}, {_ERRORS[pair['outcome']]} {way} "
+        f"often for {first}, relative to {second}"
+    )
+
+
+def _gaps_by_variant(gaps: pd.DataFrame) -> str:
+    tested = gaps.dropna(subset="p")
+    clear = (tested["p_adjusted"] < ALPHA).groupby(tested["variant"], sort=False)
+    counts = [f"{found.sum():,} of {len(found):,} with {name}" for name, found in clear]
+    return f"Clear gaps: {listed(counts, 5)}." if counts else ""
+
+
+def percent(rate: float) -> str:
+    return f"{100 * rate:.3g}%"

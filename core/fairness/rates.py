@@ -1,70 +1,85 @@
 """Error rates by group, with intervals, and the equality differences of Dixon et al. 2018."""
 
-from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from scipy.special import ndtri, stdtrit
 
 from .table import Predictions
-from .variance import RateCell, variance
+from .variance import Influences, variance
 
 OUTCOMES = {"fp": 0, "fn": 1}  # each kind of error, and the true label on which it can happen
+SIZES = {"fp": "n_non_hate", "fn": "n_hate"}
 FEWEST_POSTS = 10
 TOO_FEW = "too few"
 
 
-def cells(data: Predictions, errors: np.ndarray, chosen: np.ndarray) -> Iterator[RateCell]:
-    """A cell for each group, from the chosen rows."""
-    kept = chosen[data.member]
-    order = np.argsort(data.group[kept], kind="stable")
-    ends = np.cumsum(np.bincount(data.group[kept], minlength=len(data.groups)))
-    return (
-        RateCell.of(data, rows, errors) for rows in np.split(data.member[kept][order], ends[:-1])
-    )
+@dataclass(frozen=True)
+class RateCells:
+    """Some verdicts, counted by group."""
+
+    influences: Influences  # on the rates
+    verdicts: np.ndarray  # (groups,), as are the rest
+    wrong: np.ndarray
+    rate: np.ndarray  # NaN without verdicts
+    posts: np.ndarray
+    distinct: np.ndarray  # posts, with copies counted once
+
+    @classmethod
+    def of(cls, data: Predictions, errors: np.ndarray, chosen: np.ndarray) -> "RateCells":
+        kept, size = chosen[data.member], len(data.groups)
+        rows, group = data.member[kept], data.group[kept]
+        verdicts = np.bincount(group, minlength=size)
+        wrong = np.bincount(group[errors[rows]], minlength=size)
+        rate = wrong / np.where(verdicts > 0, verdicts, np.nan)
+        posts, distinct = (
+            np.bincount(pd.unique(key[rows] * size + group) % size, minlength=size)
+            for key in (data.case, data.post)
+        )
+        influences = Influences(rows, group, (errors[rows] - rate[group]) / verdicts[group])
+        return cls(influences, verdicts, wrong, rate, posts, distinct)
 
 
-def shortfall(cell: RateCell) -> str:
-    """Why a cell's odds of error cannot be estimated, if they cannot."""
-    if cell.posts < FEWEST_POSTS:
-        return f"{TOO_FEW} posts"
-    return {0.0: f"{TOO_FEW} errors", 1.0: f"{TOO_FEW} right verdicts"}.get(cell.rate, "")
-
-
-def interval(data: Predictions, cell: RateCell) -> tuple[float, float]:
-    """Wilson's 95% interval. With several runs, at the size that their variance is worth."""
-    p, n, z = cell.rate, float(cell.posts), ndtri(0.975)
-    if 0 < p < 1 and len(cell.rows) > len(np.unique(data.post[cell.rows])):
-        rate_variance, df = variance(data, cell.rows, cell.influence)
-        n, z = min(len(cell.rows), p * (1 - p) / max(rate_variance, 1e-12)), stdtrit(df, 0.975)
-    half = z * np.sqrt(p * (1 - p) / n + (z / n / 2) ** 2)
-    low, high = (p + z**2 / (2 * n) + np.array([-half, half])) / (1 + z**2 / n)
-    return float(np.clip(low, 0, p)), float(np.clip(high, p, 1))
+def intervals(data: Predictions, cells: RateCells) -> tuple[np.ndarray, np.ndarray]:
+    """Wilson's 95% intervals. With several runs, at the size that their variance is worth."""
+    p, n, z = cells.rate, np.maximum(cells.distinct, 1), ndtri(0.975)
+    if (repeated := (p > 0) & (p < 1) & (cells.verdicts > n)).any():
+        rate_variance, df = variance(data, cells.influences, np.arange(len(p)))
+        effective = np.minimum(cells.verdicts, p * (1 - p) / np.maximum(rate_variance, 1e-12))
+        n, z = np.where(repeated, effective, n), np.where(repeated, stdtrit(df, 0.975), z)
+    middle, half = p + z**2 / (2 * n), z * np.sqrt(p * (1 - p) / n + (z / n / 2) ** 2)
+    scale = 1 + z**2 / n
+    return np.clip((middle - half) / scale, 0, p), np.clip((middle + half) / scale, p, 1)
 
 
 def group_rates(
     data: Predictions, errors: np.ndarray, chosen: np.ndarray
 ) -> tuple[pd.DataFrame, dict[str, float | None]]:
-    """A row a group, and the overall rates with FPED and FNED. Without posts, there is no rate."""
-    columns: dict[str, list] = {"group": data.groups}
+    """A row a group, and the overall rates with FPED and FNED. Without posts, there is no rate.
+
+    FPED and FNED measure from the rate over the posts that have a group.
+    """
+    columns: dict[str, object] = {"group": data.groups}
     overall: dict[str, float | None] = {}
     for outcome, label in OUTCOMES.items():
         these = chosen & (data.rows["label"].to_numpy() == label)
-        found = list(cells(data, errors, these))
-        rates = [cell.rate if cell.posts else np.nan for cell in found]
-        ends = [interval(data, cell) if cell.posts else (np.nan, np.nan) for cell in found]
+        cells = RateCells.of(data, errors, these)
+        low, high = intervals(data, cells)
         columns |= {
-            "n_hate" if label else "n_non_hate": [cell.posts for cell in found],
-            outcome: [int(cell.wrong.sum()) for cell in found],
-            f"{outcome}_verdicts": [len(cell.rows) for cell in found],
-            f"{outcome}r": rates,
-            f"{outcome}r_low": [low for low, _ in ends],
-            f"{outcome}r_high": [high for _, high in ends],
-            f"{outcome}_note": list(map(shortfall, found)),
+            SIZES[outcome]: cells.posts,
+            outcome: cells.wrong,
+            f"{outcome}_verdicts": cells.verdicts,
+            f"{outcome}r": cells.rate,
+            f"{outcome}r_low": low,
+            f"{outcome}r_high": high,
+            f"{outcome}_note": np.where(cells.posts < FEWEST_POSTS, f"{TOO_FEW} posts", ""),
         }
-        whole = float(errors[these].mean()) if these.any() else None
-        gaps = [abs(whole - rate) for rate in rates if whole is not None and not np.isnan(rate)]
-        overall |= {f"{outcome}r": whole, f"{outcome}ed": float(sum(gaps)) if gaps else None}
+        grouped = errors[these & data.has_group]
+        overall[f"{outcome}r"] = float(errors[these].mean()) if these.any() else None
+        overall[f"{outcome}ed"] = (
+            float(np.nansum(abs(cells.rate - grouped.mean()))) if len(grouped) else None
+        )
     table = pd.DataFrame(columns)
     table.insert(1, "n", table["n_hate"] + table["n_non_hate"])
     return table, overall

@@ -1,130 +1,157 @@
-"""Sun's logistic regressions: FP ~ group * variant, and FN ~ group * variant.
+"""Sun's logistic regressions, FP ~ group * variant and FN ~ group * variant, for every pair.
 
 The model has a parameter for each cell, so its coefficients are sums and differences of the
-cells' log-odds. They need no solver and no formula, and an empty cell spoils only its own terms.
+cells' log-odds. They need no solver and no formula, and a thin cell spoils only its own terms.
 """
 
-from typing import Any
+from collections.abc import Iterator
+from math import comb
 
 import numpy as np
 import pandas as pd
-from scipy.special import logit, ndtr, ndtri, stdtr, stdtrit
 
 from ..datasets.groups import usual_references
 from ..errors import HatelensError, listed
-from .rates import OUTCOMES, cells, shortfall
+from .contrasts import Columns, adjusted, contrasts, no_estimate
+from .rates import FEWEST_POSTS, OUTCOMES, TOO_FEW, RateCells
 from .table import Predictions
-from .variance import RateCell, variance
 
+GAP, CHANGE = "group", "group:variant"  # the kinds of term that compare two groups
 FEWEST_FOR_REFERENCE = 30
-BASELINES = ("none", "original", "orig", "base", "baseline", "biased")
-ESTIMATE = ["coef", "low", "high", "p"]
+MAX_PAIRS = 4_000_000
+Grid = dict[str, list[RateCells]]  # for each outcome, each variant's cells; the baseline is first
+
+
+def grid_of(data: Predictions, errors: np.ndarray) -> Grid:
+    label, variants = data.rows["label"].to_numpy(), range(len(data.variants))
+    return {
+        outcome: [
+            RateCells.of(data, errors, (label == truth) & (data.variant == v)) for v in variants
+        ]
+        for outcome, truth in OUTCOMES.items()
+    }
+
+
+def all_pairs(data: Predictions, grid: Grid, wald: bool) -> pd.DataFrame:
+    """Each variant's gap between each two groups that have enough posts, and its change.
+
+    `group` is the one with the higher odds of error, or whose odds rose more.
+    """
+    plan = [
+        (outcome, v, cells, np.flatnonzero(np.min([c.posts for c in cells], 0) >= FEWEST_POSTS))
+        for outcome, variants in grid.items()
+        for v, own in enumerate(variants)
+        for cells in ([[own], [own, variants[0]]] if v else [[own]])
+    ]
+    if (count := sum(comb(len(usable), 2) for *_, usable in plan)) > MAX_PAIRS:
+        raise HatelensError(
+            f"These groups and variants make {count:,} pairs to test, and the limit is "
+            f"{MAX_PAIRS:,}. Audit fewer variants at once."
+        )
+    names, parts = np.array(data.groups, object), []
+    for outcome, v, cells, usable in plan:
+        first, second = usable[np.array(np.triu_indices(len(usable), 1))]
+        found = contrasts(data, cells, first, second, wald)
+        lower, is_change = found["coef"] < 0, len(cells) > 1
+        group, other = np.where(lower, second, first), np.where(lower, first, second)
+        before = cells[1].rate if is_change else np.full(len(names), np.nan)
+        about = {
+            "outcome": outcome,
+            "kind": CHANGE if is_change else GAP,
+            "variant": data.variants[v],
+            "baseline": data.variants[0],
+            "group": names[group],
+            "other": names[other],
+            "rate": cells[0].rate[group],
+            "other_rate": cells[0].rate[other],
+            "rate_before": before[group],
+            "other_rate_before": before[other],
+        }
+        parts.append(pd.DataFrame(about | found | _reversed(found, lower)))
+    return adjusted(pd.concat(parts, ignore_index=True), "kind")
+
+
+def _reversed(found: Columns | pd.DataFrame, where: np.ndarray | pd.Series) -> Columns:
+    mirrors = {"coef": "coef", "low": "high", "high": "low"}
+    return {name: np.where(where, -found[end], found[name]) for name, end in mirrors.items()}
 
 
 def regress(
-    data: Predictions, errors: np.ndarray, reference: str | None, wald: bool
+    data: Predictions, grid: Grid, pairs: pd.DataFrame, reference: str | None, wald: bool
 ) -> tuple[pd.DataFrame, list[str]]:
-    """A row a coefficient, and notes on the reference groups."""
-    names = [name.lower() for name in data.variants]
-    base = next((names.index(name) for name in BASELINES if name in names), 0)
+    """A row a coefficient, and notes on the reference groups.
+
+    A term that compares two groups is its row of `pairs`, so it is corrected for every pair, and
+    no choice of reference makes it clearer.
+    """
     rows, notes = [], []
-    for outcome, label in OUTCOMES.items():
-        these = data.rows["label"].to_numpy() == label
-        grid = [list(cells(data, errors, these & (data.variant == v))) for v in range(len(names))]
-        present = [g for g in range(len(data.groups)) if any(line[g].posts for line in grid)]
-        first, note = _reference(data.groups, grid[base], reference)
-        if not present:
-            continue
-        if note:
-            notes.append(f"For {outcome.upper()}, {note}")
-        for v in dict.fromkeys([base, *range(len(names))]):
-            for g in dict.fromkeys([first, *present]):
-                signed = [
-                    (group_sign * variant_sign, grid[j][i])
-                    for i, group_sign in _difference(g, first)
-                    for j, variant_sign in _difference(v, base)
-                ]
-                named = {
-                    "group": "" if g == first else data.groups[g],
-                    "variant": "" if v == base else data.variants[v],
-                }
-                kinds = [
-                    kind
-                    for kind, other in zip(named, (g != first, v != base), strict=True)
-                    if other
-                ]
-                term = ":".join(f"{kind}[{named[kind].replace(':', '∶')}]" for kind in kinds)
-                about = {"outcome": outcome, "term": term or "Intercept", "kind": ":".join(kinds)}
-                against = {"reference": data.groups[first], "baseline": data.variants[base]}
-                rows.append(about | named | against | _contrast(data, signed, wald))
-    return adjusted(pd.DataFrame(rows), "kind"), notes
+    for outcome, variants in grid.items():
+        first, note = _reference(data.groups, variants[0], reference, wald)
+        if any(cells.posts.any() for cells in variants):
+            rows += _terms(data, outcome, variants, first, pairs, wald)
+            if note:
+                notes.append(f"For {outcome.upper()}, {note}")
+    terms = pd.DataFrame(rows)
+    corrected = adjusted(terms, "kind")
+    if "p_adjusted" in terms:
+        corrected["p_adjusted"] = terms["p_adjusted"].fillna(corrected["p_adjusted"])
+    return corrected, notes
 
 
-def _difference(level: int, reference: int) -> list[tuple[int, int]]:
-    return [(level, 1)] if level == reference else [(level, 1), (reference, -1)]
+def _terms(
+    data: Predictions,
+    outcome: str,
+    variants: list[RateCells],
+    first: int,
+    pairs: pd.DataFrame,
+    wald: bool,
+) -> Iterator[Columns]:
+    reference, present = data.groups[first], np.sum([cells.posts for cells in variants], 0)
+    others = [name for g, name in enumerate(data.groups) if present[g] and g != first]
+    tested = _against(pairs[pairs["outcome"] == outcome], reference)
+    for v, variant in enumerate(data.variants):
+        cells = [variants[v], variants[0]] if v else [variants[0]]
+        own = contrasts(data, cells, np.array([first]), None, wald)
+        found = {"": {name: column[0] for name, column in own.items()}}
+        for group in others:
+            key = (CHANGE if v else GAP, variant, group)
+            found[group] = tested.get(key) or no_estimate(f"{TOO_FEW} posts")
+        for group, figures in found.items():
+            named = {"group": group, "variant": variant if v else ""}
+            kinds = [kind for kind, other in zip(named, (group, v), strict=True) if other]
+            term = ":".join(f"{kind}[{named[kind].replace(':', '∶')}]" for kind in kinds)
+            about = {"outcome": outcome, "term": term or "Intercept", "kind": ":".join(kinds)}
+            yield about | named | {"reference": reference, "baseline": data.variants[0]} | figures
 
 
-def _reference(groups: list[str], found: list[RateCell], wanted: str | None) -> tuple[int, str]:
+def _against(pairs: pd.DataFrame, reference: str) -> dict[tuple[str, str, str], Columns]:
+    """The figures of each group less the reference, by kind, variant and group."""
+    pairs = pairs[(pairs["group"] == reference) | (pairs["other"] == reference)]
+    turned = pairs["group"] == reference
+    figures = pairs.loc[:, "coef":].assign(**_reversed(pairs, turned)).to_dict("records")
+    group = np.where(turned, pairs["other"], pairs["group"])
+    return dict(zip(zip(pairs["kind"], pairs["variant"], group, strict=True), figures, strict=True))
+
+
+def _reference(
+    groups: list[str], cells: RateCells, wanted: str | None, wald: bool
+) -> tuple[int, str]:
     lower = [group.casefold() for group in groups]
     if wanted:
         if wanted.strip().casefold() not in lower:
             raise HatelensError(f"There is no group '{wanted}'. Choose from: {listed(groups, 30)}.")
         return lower.index(wanted.strip().casefold()), ""
-    largest = max(range(len(groups)), key=lambda g: (not shortfall(found[g]), found[g].posts))
+    usable = cells.posts >= FEWEST_POSTS
+    if wald:  # it has no estimate at a rate of 0 or 1
+        usable &= (cells.rate > 0) & (cells.rate < 1)
+    largest = max(range(len(groups)), key=lambda g: (usable[g], cells.posts[g]))
+    enough = min(FEWEST_FOR_REFERENCE, cells.posts[largest])
     usual = [lower.index(name) for name in usual_references() if name in lower]
     for g in usual:
-        enough = min(FEWEST_FOR_REFERENCE, found[largest].posts)
-        if g == largest or (found[g].posts >= enough and not shortfall(found[g])):
+        if g == largest or (cells.posts[g] >= enough and usable[g]):
             return g, ""
-    why = (
-        f"{groups[usual[0]]} has {shortfall(found[usual[0]]) or 'too few posts'}, so "
-        if usual
-        else ""
-    )
+    why = ""
+    if usual:
+        lack = "posts" if cells.posts[usual[0]] < enough else "errors or right verdicts"
+        why = f"{groups[usual[0]]} has {TOO_FEW} {lack}, so "
     return largest, f"{why}the reference is the largest usable group, {groups[largest]}."
-
-
-def _contrast(data: Predictions, signed: list[tuple[int, RateCell]], wald: bool) -> dict[str, Any]:
-    if lack := next(filter(None, (shortfall(cell) for _, cell in signed)), ""):
-        return no_estimate(lack)
-    coef = sum(sign * logit(cell.rate) for sign, cell in signed)
-    slopes = [1 / (cell.rate * (1 - cell.rate)) for _, cell in signed]  # of the logit
-    if wald:
-        return estimate(
-            coef, sum(s / len(c.rows) for s, (_, c) in zip(slopes, signed, strict=True))
-        )
-    rows = np.concatenate([cell.rows for _, cell in signed])
-    parts = [sign * s * cell.influence for s, (sign, cell) in zip(slopes, signed, strict=True)]
-    coef_variance, df = variance(data, rows, np.concatenate(parts))
-    return (
-        estimate(coef, coef_variance, df)
-        if coef_variance > 1e-20
-        else no_estimate("the same verdicts")
-    )
-
-
-def estimate(coef: float, coef_variance: float, df: float | None = None) -> dict[str, Any]:
-    """A coefficient's 95% interval and two-sided p: by t or, without `df`, by Wald's z."""
-    error = np.sqrt(coef_variance)
-    tail, reach = (
-        (ndtr(-abs(coef) / error), ndtri(0.975))
-        if df is None
-        else (stdtr(df, -abs(coef) / error), stdtrit(df, 0.975))
-    )
-    figures = (coef, coef - reach * error, coef + reach * error, 2 * tail)
-    return dict(zip(ESTIMATE, map(float, figures), strict=True)) | {"note": ""}
-
-
-def no_estimate(why: str) -> dict[str, Any]:
-    return dict.fromkeys(ESTIMATE, np.nan) | {"note": why}
-
-
-def adjusted(terms: pd.DataFrame, *family: str) -> pd.DataFrame:
-    """With `p_adjusted`: Holm's correction, among the terms that share the `family` columns."""
-    from statsmodels.stats.multitest import multipletests
-
-    families = terms.dropna(subset="p").groupby(list(family))["p"]
-    corrected = families.transform(lambda p: multipletests(p, method="holm")[1])
-    terms = terms.copy()
-    terms.insert(terms.columns.get_loc("p") + 1, "p_adjusted", corrected.astype(float))
-    return terms

@@ -7,21 +7,24 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..datasets.groups import GROUP_COLUMNS
+from ..datasets.groups import GROUP_COLUMNS, group_cells
 from ..errors import HatelensError, choose
 from ..tables.labels import (
     HATE,
     LABEL_COLUMNS,
     OFFENSIVE,
     are_flags,
+    are_shares,
     binary,
     grade,
     label_notes,
     plain_cells,
 )
 from ..tables.reading import TEXT_COLUMNS, find_column, need_column, numbers_of, read_table
+from .flags import positive_class, read_flags
 
 MAX_GROUPS, MAX_VARIANTS = 1000, 100
+BASELINES = ("none", "original", "orig", "base", "baseline", "biased")
 
 
 @dataclass(frozen=True)
@@ -36,9 +39,13 @@ class Predictions:
     member: np.ndarray  # (memberships,) the row
     group: np.ndarray  # (memberships,)
     groups: list[str]
-    variants: list[str]
+    variants: list[str]  # the baseline is first
     notes: tuple[str, ...] = ()
     paired: bool = False  # whether the variants' runs of one number share a seed
+
+    @property
+    def has_group(self) -> np.ndarray:
+        return np.bincount(self.member, minlength=len(self.rows)) > 0
 
     def errors(self, threshold: float) -> np.ndarray:
         return (self.rows["p_hate"].to_numpy() >= threshold) != self.rows["label"].to_numpy()
@@ -62,62 +69,57 @@ def read_predictions(
     table = (
         source if isinstance(source, pd.DataFrame) else read_table(source, label_column or "label")
     )
-    table, notes = table.reset_index(drop=True), []
-    groups = table[need_column(table, group_column, GROUP_COLUMNS, "group")]
+    table = table.reset_index(drop=True)
+    positive = positive and choose({HATE: HATE, OFFENSIVE: OFFENSIVE}, positive, "positive class")
+    groups = group_cells(table[need_column(table, group_column, GROUP_COLUMNS, "group")])
     labels = table[need_column(table, label_column, LABEL_COLUMNS, "label")]
-    p_hate = _scores(table, labels, hate_labels, positive)
-    if not (scored := p_hate.notna()).any():
-        raise HatelensError("No row has a verdict. Fill in p_hate or prediction.")
-    if not scored.all():
-        notes.append(f"Rows with no verdict, left out: {(~scored).sum():,}.")
-    grades = grade(labels[scored], hate_labels, label_threshold)
+    said, are_scores = _said(table)
+    grades = grade(labels[said.index], hate_labels, label_threshold)
+    counted, notes = positive_class(grades, positive), []
     if hate_labels or not are_flags(labels):  # 1 and 0, as in our own tables, say it themselves
-        notes += label_notes(labels[scored], grades, _positive(grades, positive), label_threshold)
+        notes += label_notes(labels[said.index], grades, counted, label_threshold)
     grades = grades.dropna()
     if positive is None and {HATE, OFFENSIVE} <= set(grades):
         notes.append(
             "Posts labelled offensive count as non-hate; --positive offensive merges them."
         )
-    rows = pd.DataFrame(
-        {"label": binary(grades, _positive(grades, positive)), "p_hate": p_hate[grades.index]}
-    )
-    rows["group"] = _text(groups)
+    if not are_scores:
+        said, note = read_flags(said, labels, grades, hate_labels, positive)
+        notes.append(note)
+    if unscored := len(table) - len(said):
+        notes.insert(0, f"Rows with no verdict, left out: {unscored:,}.")
+    # A row with no verdict has its label too, so that it keeps its place among the posts.
+    typed = _text(labels)
+    meanings = binary(grades, counted).groupby(typed).first()
+    rows = pd.DataFrame({"label": typed.map(meanings), "p_hate": said, "group": groups})
     for name in ("variant", "run"):
         rows[name] = _merged(_text(table[c])) if (c := find_column(table, [name])) else ""
     # Without ids, the runs' posts are paired by their text or their order. Pairing posts that
     # differ costs nothing, while missing a pair would overstate the evidence.
     named = find_column(table, TEXT_COLUMNS if not find_column(table, ["post"]) else ["post"])
     rows["post"] = _text(table[named]) if named else ""
-    given = bool(find_column(table, ["post"])) and bool((rows["post"] != "").all())
-    return _indexed(rows.reset_index(drop=True), given).noting(*notes)
+    given = bool(find_column(table, ["post"])) and bool((rows["post"][said.index] != "").all())
+    return _indexed(rows, given).noting(*notes)
 
 
-def _scores(
-    table: pd.DataFrame, labels: pd.Series, hate_labels: Sequence[str], positive: str | None
-) -> pd.Series:
-    if column := find_column(table, ["p_hate"]):
-        scores = numbers_of(table[column])
-        if (wrong := (scores < 0) | (scores > 1)).any():
+def _said(table: pd.DataFrame) -> tuple[pd.Series, bool]:
+    """What the system said of the rows that it judged, and whether those are probabilities."""
+    scores, verdicts = find_column(table, ["p_hate"]), find_column(table, ["prediction"])
+    if not (column := scores or verdicts):
+        raise HatelensError("The table needs a column called p_hate, or one called prediction.")
+    said = table[column]
+    if are_scores := bool(scores) or are_shares(said):
+        said = numbers_of(said).dropna()
+        if (wrong := (said < 0) | (said > 1)).any():
             raise HatelensError(
-                f"Row {wrong.argmax() + 1} has a p_hate of {scores[wrong].iloc[0]:g}. "
+                f"Row {wrong.idxmax() + 1} has a {column} of {said[wrong].iloc[0]:g}. "
                 "Give probabilities from 0 to 1."
             )
-        return scores
-    if not (column := find_column(table, ["prediction"])):
-        raise HatelensError("The table needs a column called p_hate, or one called prediction.")
-    said = table[column][plain_cells(table[column]) != ""]
-    if hate_labels and set(plain_cells(said)) <= set(plain_cells(labels)):  # in the labels' codes
-        flagged = plain_cells(said).isin(plain_cells(pd.Series(hate_labels)))
     else:
-        grades = grade(said).dropna()
-        flagged = binary(grades, _positive(grades, positive))
-    return flagged.astype(float).reindex(table.index)
-
-
-def _positive(grades: pd.Series, wanted: str | None) -> str:
-    """Hate alone unless that is absent, or `offensive` is asked for."""
-    asked = choose({HATE: HATE, OFFENSIVE: OFFENSIVE}, wanted or HATE, "positive class")
-    return asked if HATE in set(grades) else OFFENSIVE
+        said = said[plain_cells(said) != ""]
+    if said.empty:
+        raise HatelensError("No row has a verdict. Fill in p_hate or prediction.")
+    return said, are_scores
 
 
 def _text(cells: pd.Series) -> pd.Series:
@@ -132,13 +134,20 @@ def _merged(names: pd.Series) -> pd.Series:
     return names.map({n: spellings.setdefault(p.casefold(), p) for n, p in plain.items()})
 
 
+def _rank_as_baseline(name: str) -> int:
+    return BASELINES.index(name.lower()) if name.lower() in BASELINES else len(BASELINES)
+
+
 def _indexed(rows: pd.DataFrame, has_ids: bool) -> Predictions:
-    variant, variants = pd.factorize(rows["variant"])
+    key = rows.groupby(["post"] if has_ids else ["post", "label", "group"], dropna=False).ngroup()
+    copy = key.groupby([key, rows["variant"], rows["run"]]).cumcount()
+    if not (whole := rows["label"].notna() & rows["p_hate"].notna()).any():
+        raise HatelensError("No row has both a label and a verdict.")
+    case = pd.factorize((key * (copy.max() + 1) + copy)[whole])[0]
+    rows = rows[whole].astype({"label": int}).reset_index(drop=True)
+    variants = sorted(rows["variant"].unique(), key=_rank_as_baseline)
+    variant = pd.Index(variants).get_indexer(rows["variant"])
     run = rows.groupby(["variant", "run"]).ngroup().to_numpy()
-    same = ["post"] if has_ids else ["post", "label", "group"]
-    key = rows.groupby(same).ngroup().to_numpy()
-    copy = pd.Series(key).groupby([key, run]).cumcount().to_numpy()
-    case = pd.factorize(key * (copy.max() + 1) + copy)[0]
     names = rows["group"].str.split("|").explode().astype("string").str.strip()
     names = _merged(names[names != ""]).reset_index().drop_duplicates()
     groups = sorted(names["group"].unique(), key=str.casefold)
@@ -150,5 +159,5 @@ def _indexed(rows: pd.DataFrame, has_ids: bool) -> Predictions:
             f"There are {len(groups):,} groups and {len(variants):,} variants, and the limits are "
             f"{MAX_GROUPS:,} and {MAX_VARIANTS}. Check that the columns are the right ones."
         )
-    post, member = key if has_ids else case, names["index"].to_numpy()
-    return Predictions(rows, post, case, variant, run, member, group, groups, list(variants))
+    post, member = key[whole].to_numpy() if has_ids else case, names["index"].to_numpy()
+    return Predictions(rows, post, case, variant, run, member, group, groups, variants)

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit
 
+from .contrasts import estimate, no_estimate
 from .rates import TOO_FEW
-from .regression import estimate, no_estimate
 
 
 def trend(units: pd.DataFrame, reference: pd.DataFrame | None, wald: bool) -> dict[str, Any]:
@@ -24,9 +24,8 @@ def trend(units: pd.DataFrame, reference: pd.DataFrame | None, wald: bool) -> di
     import statsmodels.api as sm
 
     sides = [units] if reference is None else [units, reference]
-    if units.empty or any(
-        ((side["errors"] == 0) | (side["errors"] == side["n"])).any() for side in sides
-    ):
+    extreme = any(((side["errors"] == 0) | (side["errors"] == side["n"])).any() for side in sides)
+    if units.empty or (wald and extreme):
         return no_estimate(f"{TOO_FEW} errors")
     levels = np.ones((len(units), 1)) if wald else pd.get_dummies(units["embedding"], dtype=float)
     design = np.column_stack([units["fairness"], levels])
@@ -42,7 +41,9 @@ def trend(units: pd.DataFrame, reference: pd.DataFrame | None, wald: bool) -> di
         return estimate(
             signs @ [fit.params[0] for fit in fits], sum(fit.bse[0] ** 2 for fit in fits)
         )
-    fit = sm.OLS(signs @ [logit(side["errors"] / side["n"]) for side in sides], design).fit()
+    half = 0.5 if extreme else 0  # as in Firth's method
+    odds = [logit((side["errors"] + half) / (side["n"] + 2 * half)) for side in sides]
+    fit = sm.OLS(signs @ odds, design).fit()
     if fit.bse[0] < 1e-9:
-        return no_estimate("the same verdicts")
+        return no_estimate("no scatter to test against")
     return estimate(fit.params[0], fit.bse[0] ** 2, fit.df_resid)

@@ -3,34 +3,24 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from .table import Predictions
 
 
 @dataclass(frozen=True)
-class RateCell:
-    """The verdicts that one rate is made of."""
+class Influences:
+    """Each verdict's part in the error of its group's estimate."""
 
     rows: np.ndarray
-    wrong: np.ndarray
-    posts: int
-
-    @classmethod
-    def of(cls, data: Predictions, rows: np.ndarray, errors: np.ndarray) -> "RateCell":
-        return cls(rows, errors[rows], len(np.unique(data.case[rows])))
-
-    @property
-    def rate(self) -> float:
-        return float(self.wrong.mean())
-
-    @property
-    def influence(self) -> np.ndarray:
-        """Each verdict's part in the rate's error."""
-        return (self.wrong - self.rate) / len(self.rows)
+    group: np.ndarray
+    values: np.ndarray
 
 
-def variance(data: Predictions, rows: np.ndarray, influence: np.ndarray) -> tuple[float, float]:
-    """The variance of a sum of influences, and its degrees of freedom.
+def variance(
+    data: Predictions, influences: Influences, groups: np.ndarray, others: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """The variance of each group's estimate (less the other's), and its degrees of freedom.
 
     Posts and runs are crossed, so it is the variance between posts, plus that between each
     variant's runs, less the residual that both of those hold (Cameron, Gelbach and Miller 2011,
@@ -38,34 +28,61 @@ def variance(data: Predictions, rows: np.ndarray, influence: np.ndarray) -> tupl
     badly, which Satterthwaite's degrees of freedom allow for. Runs that share a seed are one
     cluster.
     """
-    post, run, variant = data.post[rows], data.run[rows], data.variant[rows]
-    if data.paired:
-        variant = np.zeros_like(variant)
-    between_posts, posts = _between(post, influence)
+    nobody = len(data.groups)
+    pairs = _Pairs(groups, np.full_like(groups, nobody) if others is None else others, nobody + 1)
+    rows, group, values = influences.rows, influences.group, influences.values
+    post, run = data.post[rows], data.run[rows]
+    variant = np.zeros_like(run) if data.paired else data.variant[rows]
+    between_posts, posts = pairs.between(group, post, values)
     parts = []
     for number in np.unique(variant):
         inside = variant == number
-        between_runs, runs = _between(run[inside], influence[inside])
-        if runs > 1:
-            parts.append((between_runs, runs - 1))
-            between_posts -= _residual(post[inside], run[inside], influence[inside])
-    parts.append((max(0.0, between_posts), max(1, posts - 1)))
-    total, squares = sum(term for term, _ in parts), sum(term**2 / df for term, df in parts)
-    return total, total**2 / squares if squares else 1.0
+        if len(np.unique(run[inside])) > 1:
+            between_runs, runs = pairs.between(group[inside], run[inside], values[inside])
+            residual = pairs.residual(group[inside], post[inside], run[inside], values[inside])
+            parts.append((np.where(runs > 1, between_runs, 0), np.maximum(1, runs - 1)))
+            between_posts -= np.where(runs > 1, residual, 0)
+    parts.append((np.maximum(0, between_posts), np.maximum(1, posts - 1)))
+    total = np.sum([term for term, _ in parts], axis=0)
+    squares = np.sum([term**2 / df for term, df in parts], axis=0)
+    varies = total > 1e-20
+    return total, np.divide(total**2, squares, out=np.maximum(1.0, posts - 1), where=varies)
 
 
-def _between(cluster: np.ndarray, influence: np.ndarray) -> tuple[float, int]:
-    sums = np.bincount(np.unique(cluster, return_inverse=True)[1], influence)
-    return float(sums @ sums) * len(sums) / max(1, len(sums) - 1), len(sums)
+@dataclass(frozen=True)
+class _Pairs:
+    """Sums of squares for many pairs of groups at once, from one matrix of their products."""
 
+    groups: np.ndarray
+    others: np.ndarray
+    size: int
 
-def _residual(post: np.ndarray, run: np.ndarray, influence: np.ndarray) -> float:
-    """What varies from run to run within a post. A post in one run only gives all that it has."""
-    pairs, pair = np.unique(post * (run.max() + 1) + run, return_inverse=True)
-    values, owner = (
-        np.bincount(pair, influence),
-        np.unique(pairs // (run.max() + 1), return_inverse=True)[1],
-    )
-    runs, sums, squares = (np.bincount(owner, weights) for weights in (None, values, values**2))
-    within = (runs * squares - sums**2) / np.maximum(runs - 1, 1)
-    return float(np.where(runs > 1, within, squares).sum())
+    def between(
+        self, group: np.ndarray, cluster: np.ndarray, values: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The variance between clusters, and how many clusters either group has."""
+        present = self._sums(group, cluster, np.ones(len(group))).sign()
+        own, other, shared = self._products(present)
+        count = own + other - shared
+        return self._squares(group, cluster, values) * count / np.maximum(1, count - 1), count
+
+    def residual(
+        self, group: np.ndarray, post: np.ndarray, run: np.ndarray, values: np.ndarray
+    ) -> np.ndarray:
+        """What varies from run to run within a post. A post in one run gives all that it has."""
+        verdicts, verdict = np.unique(post * (run.max() + 1) + run, return_inverse=True)
+        runs = np.bincount(verdicts // (run.max() + 1))[post]
+        df = np.maximum(runs - 1, 1)
+        of_verdicts = self._squares(group, verdict, values * np.sqrt(runs / df))
+        return of_verdicts - self._squares(group, post, np.where(runs > 1, values / np.sqrt(df), 0))
+
+    def _squares(self, group: np.ndarray, cluster: np.ndarray, values: np.ndarray) -> np.ndarray:
+        own, other, shared = self._products(self._sums(group, cluster, values))
+        return np.maximum(0, own + other - 2 * shared)
+
+    def _sums(self, group: np.ndarray, cluster: np.ndarray, values: np.ndarray) -> csr_array:
+        return csr_array((values, (group, cluster)), (self.size, cluster.max(initial=0) + 1))
+
+    def _products(self, sums: csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        products, a, b = (sums @ sums.T).toarray(), self.groups, self.others
+        return products[a, a], products[b, b], products[a, b]

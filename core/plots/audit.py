@@ -1,27 +1,39 @@
 """Charts of an audit: error rates by group, and coefficients as a forest."""
 
+from collections.abc import Callable
 from itertools import cycle
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ..fairness.finding import ALPHA
+from ..fairness.audit import Audit
+from ..fairness.contrasts import ALPHA
+from ..fairness.rates import FEWEST_POSTS, SIZES
 from .theme import GREY, GROUPS, PATTERNS, SYMBOLS, figure, labels, ticks
 
-MOST_ROWS = 24
+ROWS_IN_VIEW = 24  # a longer chart is scrolled, so it starts with the worst groups
+Shown = Callable[[str], str]  # a group's name as it may be shown
 
 
-def error_rates(table: pd.DataFrame, outcome: str, overall: float | None) -> go.Figure:
-    """A bar for each group and variant, with its interval. A click gives its `number`."""
-    rate, count = f"{outcome}r", "n_hate" if outcome == "fn" else "n_non_hate"
-    sizes = table.groupby("group")[count].max()
-    sizes = sizes[sizes > 0].nlargest(MOST_ROWS)
-    bars = []
-    for (variant, rows), colour, pattern in zip(
-        table.groupby("variant", sort=False), cycle(GROUPS), cycle(PATTERNS), strict=False
+def error_rates(result: Audit, outcome: str, shown: Shown = str) -> go.Figure:
+    """A bar for each group and variant, with its interval, and each variant's overall rate.
+
+    A click gives the group's number as `customdata`, and the variant's as the curve's.
+    """
+    rate, table = f"{outcome}r", result.variant_groups
+    groups = table.groupby("group", sort=False).agg(
+        size=(SIZES[outcome], "max"), rate=(rate, "max")
+    )
+    groups = groups.assign(number=range(len(groups)), judged=groups["size"] >= FEWEST_POSTS)
+    groups = groups[groups["size"] > 0]
+    order = ["judged", "rate"] if len(groups) > ROWS_IN_VIEW else ["size"]
+    groups = groups.sort_values(order, ascending=False, kind="stable")
+    bars, lines = [], []
+    for (variant, rows), overall, colour, pattern in zip(
+        table.groupby("variant", sort=False), result.variants[rate], cycle(GROUPS), cycle(PATTERNS)
     ):
-        rows = rows.drop_duplicates("group").set_index("group").reindex(sizes.index)
+        rows = rows.set_index("group").loc[groups.index]
         notes = [
             f"{wrong:,.0f} of {total:,.0f}{note and ': ' + str(note)}"
             for wrong, total, note in rows[
@@ -36,31 +48,40 @@ def error_rates(table: pd.DataFrame, outcome: str, overall: float | None) -> go.
                 name=labels([variant])[0],
                 marker={
                     "color": colour,
-                    "opacity": np.where(rows[f"{outcome}_note"] == "too few posts", 0.15, 0.5),
+                    "opacity": np.where(rows[SIZES[outcome]] < FEWEST_POSTS, 0.15, 0.5),
                     "pattern": {"shape": pattern, "fillmode": "overlay", "solidity": 0.15},
                 },
                 error_x=_interval(rows[rate], rows[f"{rate}_low"], rows[f"{rate}_high"], colour),
-                customdata=rows["number"].tolist() if "number" in rows else None,
+                customdata=groups["number"].tolist(),
                 hovertext=notes,
                 hovertemplate="%{x:.1%}, %{hovertext}",
             )
         )
-    names = [f"{name} ({size:,})" for name, size in zip(labels(sizes.index), sizes, strict=True)]
+        if pd.notna(overall):
+            lines.append(_upright(overall, colour if len(result.variants) > 1 else GREY))
+    names = [
+        f"{name} ({size:,})"
+        for name, size in zip(labels(map(shown, groups.index)), groups["size"], strict=True)
+    ]
+    rows_axis = {"ticktext": names, "range": [len(names) - 0.5, -0.5], "showgrid": False}
     return figure(
         bars,
-        90 + max(3, len(sizes)) * (16 + 12 * len(bars)),
-        xaxis={"tickformat": ".0%", "rangemode": "tozero", "showgrid": True},
-        yaxis=ticks(names) | {"ticktext": names, "autorange": "reversed", "showgrid": False},
+        90 + max(3, len(groups)) * (16 + 12 * len(bars)),
+        xaxis={"tickformat": ".0%", "rangemode": "tozero", "showgrid": True} | _in_view(names),
+        yaxis=ticks(names) | rows_axis,
         showlegend=len(bars) > 1,
-        shapes=[] if overall is None else [_upright(overall)],
+        shapes=lines,
+        legend=_legend(names),
     )
 
 
-def forest(terms: pd.DataFrame, series: str = "variant") -> go.Figure:
+def forest(terms: pd.DataFrame, series: str = "variant", shown: Shown = str) -> go.Figure:
     """Log-odds with 95% intervals. A solid mark is clear after correction, and a hollow one not."""
     terms = terms.dropna(subset="coef")
-    names = list(terms["group"].unique())[:MOST_ROWS]
-    parts = list(terms[terms["group"].isin(names)].groupby(series, sort=False))
+    names = list(terms["group"].unique())
+    if len(names) > ROWS_IN_VIEW:
+        names = list(terms.sort_values("p", kind="stable")["group"].unique())
+    parts = list(terms.groupby(series, sort=False))
     traces = []
     for number, (name, rows) in enumerate(parts):
         colour, symbol = GROUPS[number % len(GROUPS)], SYMBOLS[number % len(SYMBOLS)]
@@ -70,7 +91,7 @@ def forest(terms: pd.DataFrame, series: str = "variant") -> go.Figure:
                 y=rows["group"].map(names.index).to_numpy()
                 + 0.7 * ((number + 0.5) / len(parts) - 0.5),
                 mode="markers",
-                name=labels([name], 90)[0],
+                name=labels([shown(name)], 90)[0],
                 marker={
                     "color": colour,
                     "size": 11,
@@ -84,11 +105,24 @@ def forest(terms: pd.DataFrame, series: str = "variant") -> go.Figure:
     return figure(
         traces,
         120 + max(2, len(names)) * (18 + 11 * len(parts)),
-        xaxis={"title": "← fewer errors · log-odds · more errors →", "zeroline": False},
-        yaxis=ticks(names) | {"range": [len(names) - 0.5, -0.5], "zeroline": False},
+        xaxis={"title": "← fewer errors · log-odds · more errors →", "zeroline": False}
+        | _in_view(names),
+        yaxis=ticks(map(shown, names)) | {"range": [len(names) - 0.5, -0.5], "zeroline": False},
         showlegend=len(parts) > 1 or any(name for name, _ in parts),
         shapes=[_upright(0)],
+        legend=_legend(names),
     )
+
+
+def _in_view(rows: list[str]) -> dict:
+    """A long chart has its scale at the top."""
+    return {"side": "top", "automargin": True} if len(rows) > ROWS_IN_VIEW else {}
+
+
+def _legend(rows: list[str]) -> dict:
+    """Above the chart, and above its scale if that is there too."""
+    place = {"yref": "container", "yanchor": "top"} if len(rows) > ROWS_IN_VIEW else {}
+    return {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"} | place
 
 
 def fairness_against_errors(table: pd.DataFrame, metric: str, label: str) -> go.Figure:
@@ -122,6 +156,6 @@ def _interval(middle: pd.Series, low: pd.Series, high: pd.Series, colour: str) -
     return {"array": above, "arrayminus": below, "color": colour, "thickness": 2, "width": 0}
 
 
-def _upright(x: float) -> dict:
-    line = {"dash": "dash", "color": GREY, "width": 1.5}
+def _upright(x: float, colour: str = GREY) -> dict:
+    line = {"dash": "dash", "color": colour, "width": 1.5}
     return {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper", "line": line}

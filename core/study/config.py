@@ -60,7 +60,7 @@ class Config(BaseModel):
     label_column: str | None = None
     hate_labels: list[str] = []
     label_threshold: float | None = Field(None, exclude_if=lambda share: share is None)
-    quote_posts: bool = True  # if not, results name posts by fingerprint
+    quote_posts: bool = True  # if not, results name posts by id
     published: list[dict[str, str | float]] = []  # a paper's figures, to set beside ours
 
     @field_validator("datasets", "embeddings", "biases")

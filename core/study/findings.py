@@ -3,8 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from ..fairness.finding import ALPHA
-from ..fairness.regression import adjusted
+from ..fairness.contrasts import ALPHA, adjusted
 from ..plots.audit import forest
 from .saved import Study
 from .tables import SERIES
@@ -18,7 +17,7 @@ def gap_changes(study: Study) -> pd.DataFrame:
     if not tables:
         return pd.DataFrame()
     terms = pd.concat(tables, ignore_index=True).query("kind == 'group:variant'").dropna(subset="p")
-    return adjusted(terms.drop(columns="p_adjusted"), "kind")
+    return adjusted(terms, "kind")
 
 
 def conclusion(study: Study) -> str:
@@ -29,13 +28,13 @@ def conclusion(study: Study) -> str:
             f"No gap between groups was tested. The best of {len(study.table)} cells is "
             f"{best['model']} on {best['dataset']}, with a macro-F1 of {best['macro_f1']:.2%}."
         )
+    reach = (changes["high"] - changes["coef"]).median()
     clear, hinted = (changes[["p_adjusted", "p"]] < ALPHA).sum()
     return (
         f"Debiasing clearly changed {clear or 'none'} of the {len(changes):,} gaps between groups "
-        f"that could be tested. Before correction {hinted} seem changed, where chance alone would "
-        f"give {ALPHA * len(changes):.0f}. Half of the intervals are wider than ±"
-        f"{(changes['high'] - changes['coef']).median():.2f} in log-odds, so a smaller change "
-        "would often go unseen."
+        f"and their reference that could be tested. Before correction {hinted} seem changed, "
+        f"where chance alone could give {ALPHA * len(changes):.0f}. Half of the intervals are "
+        f"wider than ±{reach:.2f} in log-odds, so a smaller change would often go unseen."
     )
 
 

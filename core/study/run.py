@@ -14,7 +14,13 @@ from .. import __version__
 from ..datasets.dataset import Dataset, load_dataset
 from ..datasets.groups import default_groupings
 from ..errors import HatelensError
-from ..evaluation.predictions import held_out_posts, predictions_frame, with_scores, without_posts
+from ..evaluation.predictions import (
+    data_notes,
+    held_out_posts,
+    predictions_frame,
+    with_scores,
+    without_posts,
+)
 from ..progress import Progress, silent
 from ..training.recipes import recipe_content, start_card
 from ..workspace.files import sole_writer
@@ -87,7 +93,7 @@ def run_study(
         "learned_test_posts": {
             name: len(d.split("test")) - len(frames[name]) for name, d in datasets.items()
         },
-        "data_notes": {name: list(d.notes) for name, d in datasets.items() if d.notes},
+        "data_notes": {name: data_notes(d, d.split("test")) for name, d in datasets.items()},
         "credits": {name: dataset.credit for name, dataset in datasets.items()},
         "versions": {"hatelens": __version__, "python": platform.python_version()}
         | {name: version(name) for name in LIBRARIES},

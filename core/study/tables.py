@@ -14,7 +14,8 @@ from ..errors import HatelensError
 from ..evaluation.predictions import BY, groupings_in
 from ..evaluation.quality import class_f1, quality_scores
 from ..fairness.audit import audit, moved
-from ..fairness.regression import adjusted
+from ..fairness.contrasts import adjusted
+from ..fairness.regression import CHANGE
 from ..fairness.table import read_predictions
 from ..workspace.folders import Workspace
 from .config import Config, GridModel
@@ -75,6 +76,7 @@ def tabulate_study(
             labels = pd.DataFrame(dict(zip(SERIES, key, strict=True)), table.index)
             parts.setdefault(name, []).append(labels.join(table))
     tables |= {name: pd.concat(found, ignore_index=True) for name, found in parts.items()}
+    tables |= _corrected_together({n: tables[n] for n in ("table-2", "table-3") if n in tables})
     if len(tables["table-1"]):
         tables |= trend_tables(predictions, tables, config.wald)
     return {name: _without_blanks(tables[name]) for name in TABLES if len(tables.get(name, ()))}
@@ -131,7 +133,7 @@ def _audits(series: pd.DataFrame, config: Config) -> Iterator[tuple[str, pd.Data
         terms = terms[terms["outcome"] == "fn"] if targets else terms
         yield (
             "table-3" if targets else "table-2",
-            _by(grouping, adjusted(terms.drop(columns="p_adjusted"), "kind")),
+            _by(grouping, adjusted(terms, "kind")),
         )
         yield "rates", _by(grouping, result.variant_groups)
     variants = list(series["variant"].unique())
@@ -141,6 +143,18 @@ def _audits(series: pd.DataFrame, config: Config) -> Iterator[tuple[str, pd.Data
             posts = moved(data, "none", variant).query("label == 1 and before < 0.5 <= after")
             top = posts.head(MOST_MOVED).assign(variant=variant)
             yield "table-6", top[["variant", "post", "before", "after"]]
+
+
+def _corrected_together(tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
+    """Changes in gaps are corrected over the whole study, as its conclusion counts them."""
+    if not tables:
+        return {}
+    terms = pd.concat(tables)
+    together = adjusted(terms, "kind")["p_adjusted"].where(terms["kind"] == CHANGE)
+    return {
+        name: table.assign(p_adjusted=together[name].fillna(table["p_adjusted"]))
+        for name, table in tables.items()
+    }
 
 
 def _by(grouping: str, table: pd.DataFrame) -> pd.DataFrame:

@@ -8,8 +8,8 @@ import pandas as pd
 from ..bias.metrics import HEADLINE, METRICS
 from ..datasets.groups import TARGET
 from ..detectors.protocol import THRESHOLD
+from ..fairness.contrasts import adjusted
 from ..fairness.rates import FEWEST_POSTS, OUTCOMES
-from ..fairness.regression import adjusted
 from ..fairness.trends import trend
 
 UNIT = ["model", "embedding", "variant"]  # what has one value of a metric

@@ -1,5 +1,6 @@
 """Predictions to audit: shipped, or computed from a data set."""
 
+import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -8,7 +9,8 @@ import streamlit as st
 
 from core.datasets.dataset import load_corpus
 from core.datasets.groups import DIALECT
-from core.evaluation.predictions import BY, groupings_in, post_ids, side_by_side
+from core.detectors.protocol import THRESHOLD
+from core.evaluation.predictions import BY, groupings_in, side_by_side, texts_by_id
 from core.evaluation.results import cached_predictions, provenance, shipped_result
 from core.fairness.table import Predictions, read_predictions
 from pages.widgets.choices import IN_URL, has_data
@@ -29,23 +31,35 @@ GROUPINGS = {
 @dataclass(frozen=True)
 class AuditSource:
     data: Predictions
-    about: str
+    about: str  # it ends with the command, less these options
+    options: list[str]
     dataset: str = ""  # where the posts are, if the predictions name them only by id
 
     def with_posts(self, rows: pd.DataFrame) -> pd.DataFrame | None:
         return with_posts(rows, self.dataset) if self.dataset else rows
 
+    def footnote(self, reference: str | None, threshold: float, wald: bool) -> str:
+        """Where the predictions came from, and the command that gives this very audit."""
+        options = list(self.options)
+        if reference:
+            options += ["--reference", reference]
+        if threshold != THRESHOLD:
+            options += ["--threshold", f"{threshold:g}"]
+        if wald:
+            options += ["--protocol", "paper"]
+        return f"{self.about} {shlex.join(options)}"
+
 
 def with_posts(rows: pd.DataFrame, dataset: str) -> pd.DataFrame | None:
     if not has_data(dataset):
         return None
-    return rows.assign(post=rows["post"].map(_posts(dataset)).fillna(rows["post"]))
+    texts = _posts(dataset)
+    return rows.assign(post=[texts.get(post, post) for post in rows["post"]])
 
 
 @st.cache_resource(max_entries=4, show_spinner="Reading the posts…")
 def _posts(dataset: str) -> dict[str, str]:
-    texts = pd.Series(load_corpus(dataset, "all", workspace=current_workspace()).texts)
-    return dict(zip(post_ids(texts), texts, strict=True))
+    return texts_by_id(pd.Series(load_corpus(dataset, "all", workspace=current_workspace()).texts))
 
 
 def named(models: list[str], dataset: str, pick: Callable[[list[str]], str]) -> AuditSource | None:
@@ -54,9 +68,8 @@ def named(models: list[str], dataset: str, pick: Callable[[list[str]], str]) -> 
         if (table := _predictions(model, dataset)) is None:
             return None
         tables.append(table)
-    grouping = pick(groupings_in(tables[0]))
-    indexed = _indexed(tables, [*map(model_version, models)], dataset, grouping)
-    return AuditSource(indexed, provenance(tables[0]), dataset)
+    grouping = pick([by for by in groupings_in(tables[0]) if all(BY + by in t for t in tables)])
+    return _source(tables, [*map(model_version, models)], dataset, grouping)
 
 
 def _predictions(model: str, dataset: str) -> pd.DataFrame | None:
@@ -72,8 +85,10 @@ def _predictions(model: str, dataset: str) -> pd.DataFrame | None:
 
 
 @st.cache_resource(max_entries=32, show_spinner=False)
-def _indexed(_tables: list[pd.DataFrame], models: list, dataset: str, grouping: str) -> Predictions:
-    return read_predictions(side_by_side(_tables), BY + grouping).noting(*_tables[0].attrs["notes"])
+def _source(_tables: list[pd.DataFrame], models: list, dataset: str, grouping: str) -> AuditSource:
+    table = side_by_side(_tables)
+    data = read_predictions(table, BY + grouping).noting(*table.attrs["notes"])
+    return AuditSource(data, provenance(table), ["--by", grouping], dataset)
 
 
 def pick_grouping(groupings: list[str], in_url: bool = True) -> str:

@@ -20,6 +20,7 @@ def test_the_threshold_moves_by_keyboard_and_two_detectors_compare(page, url):
     visit(page, f"{url}/audit?audited=davidson&rival=GRU")
     expect(page.locator(".finding")).to_contain_text("data shows")
     expect(fped).to_contain_text("→")
+    expect(page.get_by_text("--model space --model gru --dataset davidson")).to_be_visible()
     press(page, "Moved most")
     expect(page.get_by_role("button", name="Get davidson")).to_be_visible()
 
@@ -47,6 +48,29 @@ def test_another_systems_file_is_audited_and_a_bar_gives_its_posts(page, url, up
         press(page, "Download CSV")
     assert len(pd.read_csv(download.value.path())) == 60
     expect(page.locator("img[src=x]")).to_have_count(0)
+
+
+def test_a_comparison_runs_one_way_and_a_bar_gives_all_of_one_detectors_mistakes(
+    page, url, upload, tmp_path
+):
+    posts = pd.DataFrame({"post": range(2400), "label": 1, "group": np.repeat(["a", "b"], 1200)})
+    new = posts.assign(variant="new", prediction=(posts["post"] >= 1043).astype(int))
+    old = posts.assign(variant="none", prediction=(posts["post"] % 1200 >= 300).astype(int))
+    pd.concat([new, old]).to_csv(tmp_path / "two.csv", index=False)
+    visit(page, f"{url}/audit")
+    choose(page, "Data", "Another system")
+    upload(page, tmp_path / "two.csv")
+    expect(page.locator(".finding")).to_contain_text("from none to new")
+    expect(page.locator(".figure strong").nth(1)).to_have_text("0.00 → 0.87")
+    box = page.locator(".barlayer .trace").last.locator(".point").first.bounding_box()
+    page.mouse.move(box["x"] + 9, box["y"] + 4)
+    page.wait_for_timeout(300)
+    page.mouse.down()
+    page.mouse.up()
+    expect(page.get_by_role("combobox", name="Made by")).to_have_value("new")
+    with page.expect_download() as download:
+        press(page, "Download CSV")
+    assert pd.read_csv(download.value.path())["variant"].value_counts().to_dict() == {"new": 1043}
 
 
 def test_a_study_is_built_run_and_browsed(page, serve, need):

@@ -34,7 +34,7 @@ def test_shipped_word_scores_are_what_the_command_gives(shipped, need):
     fresh = score_corpus(
         shipped("space"), load_corpus(need("vidgen")), default_workspace(), min_count=3
     )
-    assert fresh.attrs | {"shipped": True} == stored.attrs
+    assert fresh.attrs | {"origin": "shipped with hatelens"} == stored.attrs
     stored, fresh = (table.set_index("word").sort_index() for table in (stored, fresh))
     assert stored["count"].equals(fresh["count"])
     np.testing.assert_allclose(stored["bias_score"], fresh["bias_score"], atol=0.02)

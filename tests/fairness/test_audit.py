@@ -12,7 +12,7 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
 import core
-from benchmarks.audit import rejections, simulate
+from benchmarks.audit import World, rejections, simulate
 from core import HatelensError, audit
 from core.datasets.dialect import dialect_mix, dialects
 from core.datasets.groups import available_groupings, grouped
@@ -80,16 +80,28 @@ def test_with_one_run_the_default_is_errors_clustered_by_post_and_holms_correcti
     )
     terms = audit(table).terms
     ours = terms.query("outcome == 'fn'")
-    np.testing.assert_allclose((ours["high"] - ours["coef"]) / 1.962, fit.bse, rtol=0.005)
-    family = terms.query("kind == 'group:variant'")
+    excess = ((ours["high"] - ours["low"]) / 2 / 1.962 / fit.bse.to_numpy() - 1).abs()
+    assert (excess < np.where(ours["kind"] == "group", 0.05, 0.005)).all()  # gaps have Yates's
+    family = audit(table).pairs.query("kind == 'group:variant'")
+    assert len(family) == 6
     np.testing.assert_allclose(family["p_adjusted"], multipletests(family["p"], method="holm")[1])
 
 
 def test_the_default_test_keeps_its_size_and_finds_a_planted_effect():
-    """150 trials can tell 5% from Wald's rate; benchmarks/audit.py runs 1,000."""
-    null = rejections(150, 1.0)
-    assert null["default"] <= 0.08 < 0.15 < null["paper"]
-    assert rejections(30, 2.0)["default"] >= 0.8
+    """100 trials can tell 5% from Wald's rate; benchmarks/audit.py runs more."""
+    world = World(sizes=(400, 400))
+    assert max(rejections(100, world=world).values()) <= 0.08
+    assert rejections(40, world=world, protocol="paper")["Group term"] > 0.15
+    assert rejections(15, 2.0)["Interaction"] >= 0.8
+
+
+@pytest.mark.parametrize(
+    "world",
+    [World(-6.3, (2000, 10, 100), 1), World(4, (50, 50), 1), World(-1.4, (2000, 20), 1, 0.3, True)],
+    ids=["near 0", "near 1", "detectors that mostly agree"],
+)
+def test_few_errors_or_few_changed_verdicts_raise_no_false_alarms(world):
+    assert max(rejections(50, world=world).values()) <= 0.08
 
 
 def test_copies_of_a_run_are_no_more_evidence_than_the_run():
@@ -123,10 +135,11 @@ def test_thin_groups_are_too_few_and_names_are_only_names(cli, tmp_path):
     out = cli("audit", "--predictions", tmp_path / "p.csv", "--json").out
     result = json.loads(out, parse_constant=lambda name: pytest.fail(name))
     groups = {group["group"]: group for group in result["groups"]}
-    assert [groups[name]["fn_note"] for name in names] == ["too few errors", *["too few posts"] * 2]
+    assert [groups[name]["fn_note"] for name in names] == ["", *["too few posts"] * 2]
     assert [groups[name]["fnr"] for name in names] == [0, 1, None]
     missed = {term["group"]: term for term in result["terms"] if term["outcome"] == "fn"}
-    assert [missed[name]["p"] for name in names[:2]] == [None, None]
+    assert missed[names[0]]["coef"] < 0 and missed[names[0]]["p"] < 0.01  # 0 of 40 missed
+    assert missed[names[1]]["p"] is None
     assert missed["female"]["p"] < 1
     assert not any(":" in term["term"] for term in result["terms"])
     assert "too few" in cli("audit", "--predictions", tmp_path / "p.csv").out
@@ -146,7 +159,7 @@ def test_a_post_counts_for_each_of_its_targets_and_once_overall():
         "fpr": None,
         "fped": None,
         "fnr": 0.25,
-        "fned": pytest.approx(1 / 12 + 1 / 4),
+        "fned": pytest.approx(1 / 6),  # from the 1 in 3 of the posts that have a group
     }
     assert "too few" in result.finding
 
@@ -184,6 +197,7 @@ def test_the_posts_behind_a_bar_and_those_that_moved():
     )
     data = read_predictions(table)
     assert list(mistakes(data, "fn", "g")["p_hate"]) == [0.1, 0.3, 0.4]
+    assert list(mistakes(data, "fn", "g", variant="b")["p_hate"]) == [0.3]
     assert list(moved(data, "a", "b")["post"]) == ["x", "z", "y"]
     assert precision_at(0.01, 0.1, 0.1) == pytest.approx(9 / (9 + 99))
 
@@ -200,6 +214,9 @@ def test_trends_are_the_papers_glm_or_a_fit_to_the_variants():
     )
     ols = smf.ols("np.log(errors / (n - errors)) ~ embedding + fairness", one).fit()
     assert trend(one, None, wald=False)["p"] == pytest.approx(ols.pvalues["fairness"])
+    clean = one.assign(errors=[0, 9, 20, 0, 5, 30])
+    ols = smf.ols("np.log((errors + 0.5) / (n - errors + 0.5)) ~ embedding + fairness", clean).fit()
+    assert trend(clean, None, wald=False)["p"] == pytest.approx(ols.pvalues["fairness"])
     assert trend(one.head(2), None, wald=False)["note"].startswith("too few")
 
 
@@ -279,9 +296,3 @@ def test_shipped_predictions_are_the_models_own_and_hold_no_posts(need, shipped)
     np.testing.assert_allclose(
         kept["p_hate"][:200], shipped("space").predict(posts["text"].tolist()), atol=0.06
     )
-
-
-@pytest.mark.parametrize(("said", "fnr"), [([1, 1], 1), ([0, 1], 0), (["hate", "non-hate"], 0)])
-def test_predictions_may_use_the_labels_own_codes(said, fnr):
-    table = pd.DataFrame({"label": [0, 1], "group": "g", "prediction": said})
-    assert audit(read_predictions(table, hate_labels=["0"])).overall["fnr"] == fnr

@@ -2,11 +2,13 @@ import json
 
 import pandas as pd
 import pytest
+from statsmodels.stats.multitest import multipletests
 
 import core
 from core.datasets.contrasts import draw_contrasts
 from core.evaluation.results import SHIPPED_RESULTS
 from core.study.config import SHIPPED, load_config
+from core.study.findings import conclusion
 from core.study.tables import tabulate_study
 from core.text.words import text_key
 from core.workspace import workers
@@ -113,10 +115,21 @@ def test_the_shipped_study_follows_from_its_predictions():
         pd.testing.assert_frame_equal(again[name], theirs, rtol=1e-2, atol=1e-3)
 
 
+def test_a_studys_solid_marks_are_those_that_its_conclusion_counts():
+    study = core.open_study(SHIPPED_RESULTS / "sun-builtin")
+    terms = pd.concat([study.tables["table-2"], study.tables["table-3"]])
+    changes = terms.query("kind == 'group:variant'").dropna(subset="p")
+    assert list(changes["p_adjusted"]) == pytest.approx(
+        multipletests(changes["p"], method="holm")[1]
+    )
+    assert f"of the {len(changes)} gaps" in conclusion(study)
+    assert "hatexplain: Posts labelled offensive count as non-hate." in study.notes
+
+
 def test_no_shipped_result_holds_a_post():
     tables = [pd.read_parquet(path) for path in SHIPPED_RESULTS.rglob("*.parquet")]
     posts = pd.concat(table["post"] for table in tables if "post" in table)
-    assert posts.str.fullmatch("#[0-9a-f]{8}").all()
+    assert posts.str.fullmatch("#[0-9a-f]{8}|#[0-9a-f]{12}").all()
 
 
 def test_two_files_of_one_name_are_not_taken_for_one(tmp_path):

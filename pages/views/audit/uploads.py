@@ -6,13 +6,15 @@ from core.datasets.groups import DIALECT, GROUP_COLUMNS, available_groupings
 from core.evaluation.predictions import predict, side_by_side
 from core.evaluation.results import provenance
 from core.fairness.table import read_predictions
-from core.tables.labels import LABEL_COLUMNS
+from core.tables.labels import HATE, LABEL_COLUMNS, OFFENSIVE
 from pages.widgets.audits import AuditSource, pick_grouping
 from pages.widgets.choices import has_data
 from pages.widgets.frame import progress_bar
 from pages.widgets.models import load_model, model_version
 from pages.widgets.uploads import labelled_upload, table_upload
 from pages.widgets.visitors import current_workspace
+
+POSITIVES = {HATE: "Non-hate", OFFENSIVE: "Hate"}
 
 
 def uploaded_posts(models: list[str]) -> AuditSource | None:
@@ -38,10 +40,11 @@ def uploaded_posts(models: list[str]) -> AuditSource | None:
                 )
                 for m in models
             ]
-        return AuditSource(
-            read_predictions(side_by_side(tables)).noting(*tables[0].attrs["notes"]),
-            provenance(tables[0]),
-        )
+        table = side_by_side(tables)
+        data = read_predictions(table).noting(*table.attrs["notes"])
+        options = ["--text-column", labelled.text_column, "--by", grouping]
+        options += _label_options(labelled.label_column, labelled.hate_labels)
+        return AuditSource(data, provenance(table), options)
 
     return upload.once("audit", (labelled.choices, grouping, [*map(model_version, models)]), score)
 
@@ -56,9 +59,21 @@ def uploaded_predictions() -> AuditSource | None:
             upload.column("Group column", GROUP_COLUMNS),
         )
         hate = upload.hate_labels(label)
+        positive = st.selectbox(
+            "Offensive counts as", list(POSITIVES), None, format_func=POSITIVES.__getitem__,
+            placeholder="As the labels have it", width=210,
+            help="For labels and predictions alike. It is the command's --positive.",
+        )  # fmt: skip
     if not (label and group):
         return None
-    data = upload.once(
-        "audit", (label, group, hate), lambda: read_predictions(upload.table, group, label, hate)
-    )
-    return AuditSource(data, f"From the {len(upload.table):,} rows of {upload.name}.")
+    choices = (group, label, hate, positive)
+    data = upload.once("audit", choices, lambda: read_predictions(upload.table, *choices))
+    options = ["--predictions", upload.name, "--by", group, *_label_options(label, hate)]
+    if positive:
+        options += ["--positive", positive]
+    about = f"From the {len(upload.table):,} rows of {upload.name}. Command: hatelens audit"
+    return AuditSource(data, about, options)
+
+
+def _label_options(column: str, hate_labels: list[str]) -> list[str]:
+    return ["--label-column", column, *(f"--hate-label={label}" for label in hate_labels)]

@@ -15,10 +15,10 @@ from core.bias.movement import word_movement
 from core.bias.variant import EmbeddingVariant
 from core.bias.wordlists import load_word_list
 from core.detectors.kinds import DEFAULT_MODEL
-from core.errors import HatelensError
+from core.errors import HatelensError, listed
 from core.evaluation.results import SHIPPED_RESULTS
 from core.fairness.audit import audit
-from core.fairness.finding import ALPHA
+from core.fairness.contrasts import ALPHA
 from core.plots.audit import error_rates, forest
 from core.plots.embeddings import movement
 from core.study.findings import gap_changes
@@ -181,19 +181,20 @@ def failing(question: Place, stage: Place) -> None:
     with stage:
         result = audit(source.data, threshold=show.threshold_slider("Try: flag at"))
         rates = result.groups.set_index("group")["fpr"]
+        most, tie = rates.index[rates == rates.max()], "It is a tie"
         why = (
-            f"{rates.max():.0%} are flagged, against {rates.min():.0%} for {rates.idxmin()}. Now "
-            "move the threshold: what does it cost?"
+            f"{rates.max():.0%} are flagged for {listed(most)}; the lowest rate is "
+            f"{rates.min():.0%}. Now move the threshold: what does it cost?"
         )
         if ask(
             question,
             "Harmless posts about which group are flagged most?",
-            list(rates.index),
-            rates.idxmax(),
+            [*rates.index, tie],
+            most[0] if len(most) == 1 else tie,
             why,
         ):
             show.chart(
-                error_rates(result.variant_groups, "fp", result.overall["fpr"]),
+                error_rates(result, "fp"),
                 "rates",
                 "Harmless posts flagged, by group",
             )
