@@ -1,5 +1,6 @@
 """An audit: from a predictions table to rates, regressions and a finding."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -47,6 +48,8 @@ def audit(
     threshold: float = THRESHOLD,
     protocol: str = "default",
     *,
+    hate_labels: Sequence[str] = (),
+    label_threshold: float | None = None,
     workspace: Workspace | None = None,
 ) -> Audit:
     """Whom a detector fails. `protocol="paper"` uses plain Wald tests."""
@@ -55,7 +58,12 @@ def audit(
     wald = choose(PROTOCOLS, protocol, "protocol")
     if isinstance(predictions, str | Path):
         predictions = (workspace or default_workspace()).readable(predictions)
-    data = predictions if isinstance(predictions, Predictions) else read_predictions(predictions)
+    if isinstance(predictions, Predictions):
+        data = predictions
+    else:
+        data = read_predictions(
+            predictions, hate_labels=hate_labels, label_threshold=label_threshold
+        )
     errors = data.errors(threshold)
     each = {
         name: group_rates(data, errors, data.variant == v) for v, name in enumerate(data.variants)

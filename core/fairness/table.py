@@ -1,5 +1,6 @@
 """The predictions table that every audit reads, from any system's file or DataFrame."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -130,7 +131,7 @@ def _merged(names: pd.Series) -> pd.Series:
     """Names that differ only in letter case or spacing become their commonest spelling."""
     spellings: dict[str, str] = {}
     counts = names.value_counts(sort=False).sort_index().sort_values(ascending=False, kind="stable")
-    plain = {name: " ".join(name.split()) for name in counts.index}
+    plain = {name: unicodedata.normalize("NFC", " ".join(name.split())) for name in counts.index}
     return names.map({n: spellings.setdefault(p.casefold(), p) for n, p in plain.items()})
 
 

@@ -87,3 +87,11 @@ def test_a_share_threshold_reaches_the_audit(tmp_path, cli):
     for options, missed in {(): 0.5, ("--label-threshold", "0.7"): 0}.items():
         audit = json.loads(cli("audit", "--predictions", path, *options, "--json").out)
         assert audit["groups"][0]["fnr"] == missed
+    assert core.audit(path, label_threshold=0.7).overall["fnr"] == 0
+
+
+def test_an_accent_is_the_same_however_it_is_stored():
+    names = ["Québécois", "Que\u0301be\u0301cois"]
+    table = pd.DataFrame({"label": ["haineux é", "haineux e\u0301"], "group": names, "p_hate": 1})
+    groups = core.audit(table, hate_labels=["haineux é"]).groups
+    assert groups[["group", "n", "fnr"]].to_numpy().tolist() == [["Québécois", 2, 0]]

@@ -43,7 +43,9 @@ def uploaded_posts(models: list[str]) -> AuditSource | None:
         table = side_by_side(tables)
         data = read_predictions(table).noting(*table.attrs["notes"])
         options = ["--text-column", labelled.text_column, "--by", grouping]
-        options += _label_options(labelled.label_column, labelled.hate_labels)
+        options += _label_options(
+            labelled.label_column, labelled.hate_labels, labelled.label_threshold
+        )
         return AuditSource(data, provenance(table), options)
 
     return upload.once("audit", (labelled.choices, grouping, [*map(model_version, models)]), score)
@@ -58,7 +60,7 @@ def uploaded_predictions() -> AuditSource | None:
             upload.column("Label column", LABEL_COLUMNS),
             upload.column("Group column", GROUP_COLUMNS),
         )
-        hate = upload.hate_labels(label)
+        hate, threshold = upload.hate_labels(label), upload.label_threshold(label)
         positive = st.selectbox(
             "Offensive counts as", list(POSITIVES), None, format_func=POSITIVES.__getitem__,
             placeholder="As the labels have it", width=210,
@@ -66,14 +68,15 @@ def uploaded_predictions() -> AuditSource | None:
         )  # fmt: skip
     if not (label and group):
         return None
-    choices = (group, label, hate, positive)
+    choices = (group, label, hate, positive, threshold)
     data = upload.once("audit", choices, lambda: read_predictions(upload.table, *choices))
-    options = ["--predictions", upload.name, "--by", group, *_label_options(label, hate)]
+    options = ["--predictions", upload.name, "--by", group, *_label_options(label, hate, threshold)]
     if positive:
         options += ["--positive", positive]
     about = f"From the {len(upload.table):,} rows of {upload.name}. Command: hatelens audit"
     return AuditSource(data, about, options)
 
 
-def _label_options(column: str, hate_labels: list[str]) -> list[str]:
-    return ["--label-column", column, *(f"--hate-label={label}" for label in hate_labels)]
+def _label_options(column: str, hate_labels: list[str], threshold: float | None) -> list[str]:
+    options = ["--label-column", column, *(f"--hate-label={label}" for label in hate_labels)]
+    return options if threshold is None else [*options, f"--label-threshold={threshold:g}"]
