@@ -94,7 +94,8 @@ class TransformersReader:
             words = [bisect_left(ends, end) for _, end in found["offset_mapping"]]
             return found["input_ids"], words
         # With no offsets, line the text's tokens up with those of its words, each read alone.
-        ids, alone, owners = self._ids(text), [], []
+        ids, alone = self._ids(text), []
+        owners: list[int] = []
         for word, (start, end) in enumerate(pairwise([0, *ends])):
             alone += self._ids(text[start:end])
             owners += [word] * (len(alone) - len(owners))
