@@ -55,11 +55,10 @@ def pick_bar(outcome: str, data: Predictions) -> None:
 
 
 def scrolled(figure: go.Figure) -> DeltaGenerator:
-    return (
-        st.container(height=TALLEST, border=False)
-        if figure.layout.height > TALLEST
-        else st.container()
-    )
+    if figure.layout.height <= TALLEST:
+        return st.container()
+    st.caption(f"Scroll the chart for all {len(figure.layout.yaxis.tickvals):,} groups.")
+    return st.container(height=TALLEST, border=False)
 
 
 def bars(result: Audit, data: Predictions, columns: list[DeltaGenerator]) -> None:
@@ -104,12 +103,17 @@ def posts(source: AuditSource, threshold: float) -> None:
 
 def pairs(result: Audit) -> None:
     table = result.pairs.sort_values("p", kind="stable")
+    kinds = table["kind"].map({GAP: "Gap", CHANGE: "Change in a gap"})
+    table = table.assign(outcome=table["outcome"].map(ERRORS), kind=kinds)
     if len(result.variants) == 1:
         table = table.drop(
             columns=["kind", "variant", "baseline", "rate_before", "other_rate_before"]
         )
     st.caption("Every two groups, the clearest first. Clear means a p_adjusted under 0.05.")
     forms = {name: st.column_config.NumberColumn(format="%.2g") for name in ("p", "p_adjusted")}
+    forms |= {
+        name: st.column_config.NumberColumn(format="percent") for name in table.filter(like="rate")
+    }
     show.table(table, "pairs", column_config=forms)
 
 

@@ -26,8 +26,9 @@ def finding(data: Predictions, threshold: float, rates: pd.DataFrame, pairs: pd.
             if shared:
                 sentences.insert(0, f"The verdicts differ on {differing:,} of {shared:,} posts.")
     sizes = rates[list(SIZES.values())]
-    if len(pairs) and (thin := ((sizes > 0) & (sizes < FEWEST_POSTS)).sum(axis=None)):
-        sentences.append(f"Rates with too few posts to test: {thin:,}.")
+    thin = rates.loc[((sizes > 0) & (sizes < FEWEST_POSTS)).any(axis=1), "group"].nunique()
+    if len(pairs) and thin:
+        sentences.append(f"Groups with too few posts for some tests: {thin:,}.")
     if untested := pairs["p"].isna().sum():
         sentences.append(f"Pairs with a rate of 0% or 100%, which Wald cannot test: {untested:,}.")
     return " ".join(filter(None, sentences))

@@ -32,9 +32,9 @@ def conclusion(study: Study) -> str:
     clear, hinted = (changes[["p_adjusted", "p"]] < ALPHA).sum()
     return (
         f"Debiasing clearly changed {clear or 'none'} of the {len(changes):,} gaps between groups "
-        f"and their reference that could be tested. Before correction {hinted} seem changed, "
-        f"where chance alone could give {ALPHA * len(changes):.0f}. Half of the intervals are "
-        f"wider than ±{reach:.2f} in log-odds, so a smaller change would often go unseen."
+        f"and their reference that could be tested. Before correction {hinted or 'none'} seem "
+        f"changed, where chance alone could give {ALPHA * len(changes):.0f}. Half of the intervals "
+        f"are wider than ±{reach:.2f} in log-odds, so a smaller change would often go unseen."
     )
 
 

@@ -17,7 +17,8 @@ Tables = dict[str, pd.DataFrame]
 
 
 def trend_tables(predictions: pd.DataFrame, tables: Tables, wald: bool) -> Tables:
-    marked = predictions.assign(wrong=(predictions["p_hate"] >= THRESHOLD) != predictions["label"])
+    scored = predictions.dropna(subset="p_hate")
+    marked = scored.assign(wrong=(scored["p_hate"] >= THRESHOLD) != scored["label"])
     overall = (
         marked.groupby(["dataset", "label", *UNIT])["wrong"]
         .agg(errors="sum", n="size")

@@ -68,7 +68,8 @@ def test_a_rise_in_every_group_is_no_change_in_a_gap_whatever_their_sizes():
 
 
 def test_a_gap_between_two_groups_is_found_though_neither_is_the_reference():
-    table = counted(male=(30, 100), b=(17, 100), c=(43, 100))
+    table = counted(male=(30, 100), b=(17, 100), c=(43, 100), d=(9, 9))
+    assert audit(table).finding.endswith("1 of 3. Groups with too few posts for some tests: 1.")
     assert "more often for c than for b (43% against 17%)" in audit(table).finding
 
 
