@@ -4,91 +4,114 @@ from plotly.graph_objects import Figure
 
 from core.datasets.catalogue import LABELLED
 from core.evaluation.results import provenance
+from core.explain.browsing import group_names, opening_word, strongest
 from core.explain.corpus import SHIPPED_CORPUS
-from core.explain.lexicon import neighbours, strongest, word_keys
+from core.explain.lexicon import neighbours
+from core.explain.mere_mention import NOBODY
 from core.plots.words import scatter, sunburst
-from pages.views.words.corpora import posts_with, scores_for
+from pages.views.words.comparison import comparison
+from pages.views.words.corpora import lexicons_for
+from pages.views.words.details import details, pick
 from pages.widgets import show
-from pages.widgets.choices import IN_URL, UPLOAD, model_label, model_names
-from pages.widgets.frame import escape_markdown, fragment, mask_if_on, page
+from pages.widgets.choices import IN_URL, NOTHING, UPLOAD, model_names, pick_model
+from pages.widgets.frame import escape_markdown, fragment, page
 
 
 def pick_sector(table: pd.DataFrame) -> None:
     for point in st.session_state["chart sunburst"].selection.points:
         kind, _, row = point["id"].partition(" ")
         if kind == "word":
-            st.session_state.update(word=table.at[int(row), "word"], search="")
+            pick(table.at[int(row), "word"])
+
+
+def summary(common: pd.DataFrame, uses: int) -> str:
+    counts = common["leans"].value_counts()
+    which = f" used {uses} times or more" if uses > 1 else ""
+    sentence = (
+        f"Of {len(common):,} words{which}, {counts.get('neutral', 0):,} are neutral, "
+        f"{counts.get('hate', 0):,} lean hate, {counts.get('non-hate', 0):,} lean non-hate and "
+        f"{counts.get('group', 0):,} name a group."
+    )
+    if (names := group_names(common)).empty:
+        return sentence
+    return (
+        f"{sentence} Merely naming a group gets a mean probability of hate of "
+        f"{names['mention'].mean():.1%}, and saying “{NOBODY}” gets "
+        f"{common.attrs['mention_of_nobody']:.1%}."
+    )
 
 
 @fragment
-def details(table: pd.DataFrame, default: str, corpus: str) -> None:
-    search = st.text_input(
-        "Find a word", key="search", placeholder="Type one, or click the outer ring"
-    )
-    clicked: str = st.session_state.get("word", "")
-    word = next(filter(None, word_keys(search)), search.strip())
-    word = word or (clicked if (table["word"] == clicked).any() else default)
-    rows = table[table["word"] == word]
-    st.subheader(escape_markdown(f"“{mask_if_on(word)}”"), anchor=False)
-    if rows.empty:
-        st.info("This word is too rare in these posts to have a score.")
-        return
-    row = rows.iloc[0]
-    about = (
-        f"Its mean attribution over {row['count']:,} uses is {row['hate']:.3f} to hate and "
-        f"{row['non_hate']:.3f} to non-hate. Its nearest anchor is “{mask_if_on(row['anchor'])}”."
-    )
-    show.figures([("Bias score", f"{row['bias_score']:+.3f}", about, f"leans {row['leans']}")])
-    if posts := posts_with(word, corpus):
-        show.table(pd.DataFrame({"Posts that use it": posts}), "posts", height=290, row_height=64)
-
-
-@fragment
-def browse(table: pd.DataFrame, figure: Figure, default: str, corpus: str) -> None:
+def browse(model: str, table: pd.DataFrame, figure: Figure | None, word: str, corpus: str) -> None:
     left, right = st.columns([3, 2], gap="large")
     with left:
-        show.chart(
-            figure,
-            "sunburst",
-            "Words by class and nearest anchor",
-            on_select=lambda: pick_sector(table),
-        )
-        st.caption(
-            "From the centre: class, nearest anchor, word. A word's **bias score** is its mean "
-            "non-hate attribution less its mean hate attribution, so below 0 leans hate. Wider "
-            "is stronger within a class."
-        )
+        if figure is None:
+            st.info("No word leans either way. A word needs several posts before it can.")
+        else:
+            about = "Words by the way they lean and by topic"
+            with st.container(key="sunburst", height=640, border=False):
+                show.chart(
+                    figure,
+                    "sunburst",
+                    about,
+                    height="stretch",
+                    on_select=lambda: pick_sector(table),
+                )
+            st.caption(
+                "From the centre: leaning, topic, word. Neutral words are left out. A word's "
+                "**bias score** is its mean push on the verdict, in log-odds: 0 is no push, and "
+                "below 0 is toward hate. Darker is stronger. Beside a group's name is the "
+                "probability of hate of harmless sentences that merely mention it."
+            )
+        show.download(table, "lexicon", "Download all word scores")
     with right:
-        details(table, default, corpus)
+        details({model: table}, word, corpus)
 
 
-def overview(table: pd.DataFrame, uses: int) -> None:
+def anchor_spaces(common: pd.DataFrame) -> None:
+    """Fahim's own views."""
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("Hate against non-hate", anchor=False)
-        common = table[table["count"] >= uses].nlargest(2000, "count")
-        show.chart(scatter(show.masked(common)), "scatter", "Each word's two attributions")
-        show.download(table, "lexicon", "Download all word scores")
+        frequent = show.masked(common.nlargest(2000, "count"))
+        show.chart(scatter(frequent), "scatter", "Each word's two attributions")
+        st.caption(
+            "In a Space Model, a word's mean cosine to each class's anchors, which has no true "
+            "zero. In other models, its mean push each way."
+        )
     with right:
         st.subheader("Each anchor's nearest words", anchor=False)
         names = {"leans": "Class", "anchor": "Anchor", "words": "Nearest words"}
-        show.table(neighbours(table, min_count=uses), "neighbours", height=520, column_config=names)
+        show.table(neighbours(common), "neighbours", height=480, column_config=names)
+        st.caption("Training moves an anchor, so it may no longer mean the word that names it.")
+
+
+def one_model(model: str, table: pd.DataFrame, each: int, uses: int, corpus: str) -> None:
+    common, top = table[table["count"] >= uses], strongest(table, each, uses)
+    show.finding(summary(common, uses))
+    figure = sunburst(show.masked(top)) if len(top) else None
+    browse(model, table, figure, opening_word(top if len(top) else common), corpus)
+    with st.expander("Anchors and attributions, as in Fahim's paper"):
+        anchor_spaces(common)
 
 
 with page("Words"):
     with st.container(horizontal=True, gap="medium"):
-        models, corpora = model_names(variants=True), [*LABELLED, UPLOAD]
-        model = st.selectbox("Model", models, format_func=model_label, key="scorer", **IN_URL)
+        names, corpora = model_names(variants=True), [*LABELLED, UPLOAD]
+        model = pick_model("Model", names, "scorer")
+        other = pick_model("Compare with", [NOTHING, *names], "against")
         corpus = st.selectbox(
-            "Corpus", corpora, corpora.index(SHIPPED_CORPUS), key="corpus", **IN_URL
+            "Corpus", corpora, corpora.index(SHIPPED_CORPUS), key="corpus", width=230, **IN_URL
         )
-        each = st.slider("Words a class", 10, 100, 30, 5, key="words", **IN_URL)
-        uses = st.slider("Fewest uses", 1, 30, 8, key="uses", **IN_URL)
-    if (table := scores_for(model, corpus)) is not None:
-        uses = min(uses, table["count"].nlargest(2 * each).min())  # a small corpus still fills it
-        top = strongest(table, each, uses)
-        browse(
-            table, sunburst(show.masked(top)), top.sort_values("bias_score")["word"].iloc[0], corpus
-        )
-        overview(table, uses)
-        st.caption(escape_markdown(provenance(table)))
+        each = st.slider("Words of each kind", 10, 100, 20, 5, key="words", width=160, **IN_URL)
+        uses = st.slider("Fewest uses", 1, 30, 8, key="uses", width=160, **IN_URL)
+    if tables := lexicons_for([model] if other in (NOTHING, model) else [model, other], corpus):
+        counts = tables[model]["count"]
+        uses = min(uses, counts.nlargest(2 * each).min())  # a small corpus still fills the chart
+        uses = max(uses, *(table["count"].min() for table in tables.values()))
+        if len(tables) > 1:
+            comparison(tables, each, uses, corpus)
+        else:
+            one_model(model, tables[model], each, uses, corpus)
+        for table in tables.values():
+            st.caption(escape_markdown(provenance(table)))

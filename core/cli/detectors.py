@@ -178,7 +178,7 @@ def lexicon(
     as_json: Json = False,
     out: Out = None,
 ) -> None:
-    """Score each word of a corpus: its mean attributions and its bias score."""
+    """Score each word of a corpus: its mean push, with an interval, and which way it leans."""
     from .. import load_detector
     from ..datasets.dataset import load_corpus
     from ..explain.corpus import score_corpus

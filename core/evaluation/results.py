@@ -11,6 +11,7 @@ from ..datasets.groups import default_groupings
 from ..detectors.loading import model_checksum, shared_detector
 from ..detectors.store import model_file, read_card
 from ..explain.corpus import score_corpus
+from ..explain.lexicon import COLUMNS
 from ..progress import Progress, silent
 from ..workspace.cache import CacheEntry
 from ..workspace.files import ASSETS
@@ -41,7 +42,7 @@ def cached_lexicon(
     def compute() -> pd.DataFrame:
         return score_corpus(shared_detector(model, workspace), corpus, workspace, progress=progress)
 
-    inputs = (model, model_checksum(model, workspace), corpus.name, corpus.checksum)
+    inputs = (model, model_checksum(model, workspace), corpus.name, corpus.checksum, COLUMNS)
     return _cached(workspace.cache.entry("lexicons", *inputs), compute)
 
 

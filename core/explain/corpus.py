@@ -1,4 +1,4 @@
-"""A corpus's word scores with their provenance, and the posts behind them."""
+"""A corpus's word scores with their provenance."""
 
 import pandas as pd
 
@@ -6,7 +6,7 @@ from ..datasets.dataset import Corpus
 from ..detectors.protocol import Detector
 from ..progress import Progress, silent
 from ..workspace.folders import Workspace
-from .lexicon import lexicon, word_keys
+from .lexicon import lexicon
 
 SHIPPED_CORPUS = "vidgen"
 
@@ -21,7 +21,7 @@ def score_corpus(
     """A corpus's lexicon, with its provenance in `attrs`, which Parquet keeps."""
     table = lexicon(detector, corpus.texts, progress, workspace=workspace)
     table = table[table["count"] >= min_count].reset_index(drop=True)
-    table.attrs = {
+    table.attrs |= {
         "command": f"hatelens lexicon --model {detector.card.name} --dataset {corpus.name} "
         f"--min-count {min_count}",
         "data": f"{corpus.about} of {corpus.name}",
@@ -29,12 +29,3 @@ def score_corpus(
         "credit": corpus.credit,
     }
     return table
-
-
-def word_index(texts: list[str]) -> dict[str, list[int]]:
-    """For each word, the rows of the posts that hold it."""
-    index: dict[str, list[int]] = {}
-    for row, text in enumerate(texts):
-        for word in set(word_keys(text)):
-            index.setdefault(word, []).append(row)
-    return index

@@ -7,6 +7,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 HATE, NON_HATE, ACCENT, GREY = "#DE6420", "#2B86CC", "#7565DC", "#8A8FA0"
+GROUP_NAMED = "#159A78"  # a word that names a group
 CLASSES = {"hate": HATE, "non-hate": NON_HATE}
 GROUPS = ["#7565DC", "#159A78", "#C9579B", "#B08A1E", "#5E7A8A"]
 SYMBOLS = ["circle", "diamond", "square", "triangle-up", "cross"]

@@ -5,22 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import choose, press, settle, visit, write
-from core.evaluation.results import shipped_result
-from core.explain.lexicon import COLUMNS, strongest
-from core.plots.words import sunburst
-from core.text.mask import mask
 
 HATEFUL = "Refugees are filthy parasites and should be driven out"
-
-
-def click_sector(page, label):
-    box = page.locator(
-        ".sunburstlayer .slicetext", has_text=re.compile(f"^{label}$")
-    ).last.bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-    page.mouse.down()
-    page.mouse.up()
-    settle(page)
 
 
 @pytest.mark.parametrize(("path", "result"), [
@@ -72,36 +58,6 @@ def test_two_models_classify_side_by_side_and_text_stays_text(page, url):
     expect(page.locator(".post")).to_have_text([tricky] * 2)
     write(page, "Post", "  ")
     expect(page.get_by_text("The text is empty").first).to_be_visible()
-
-
-def test_an_awkward_table_still_draws_a_whole_sunburst(page):
-    """One word is under two anchors, and each class's scores sum to nothing."""
-    rows = [
-        ("love", "hate", "vermin", -0.5),
-        ("love", "non-hate", "love", 0.5),
-        ("rats", "hate", "vermin", -0.6),
-        ("even", "hate", "deport", 1.1),
-        ("flat", "non-hate", "love", 0.0),
-        ("<i>", "non-hate", "thanks", -0.5),
-    ]
-    table = pd.DataFrame(
-        [(w, 9, 0.1, 0.1 + s, s, side, a, 0.5) for w, side, a, s in rows], columns=COLUMNS
-    )
-    page.set_content(sunburst(table).to_html())
-    expect(page.locator(".sunburstlayer .slice")).to_have_count(2 + 4 + 6)
-
-
-def test_a_click_on_the_sunburst_shows_that_word(page, url):
-    table = shipped_result("lexicons", "space", "vidgen")
-    top = strongest(table, 30, 8).query("leans == 'hate' and word != anchor")
-    word = next(w for w in top["word"][1:] if mask(w) == w and len(w) < 16)
-    scores = table.set_index("word")["bias_score"]
-    visit(page, f"{url}/words")
-    click_sector(page, word)
-    expect(page.get_by_role("heading", name=f"“{word}”")).to_be_visible()
-    expect(page.locator(".figure strong").first).to_have_text(f"{scores[word]:+.3f}")
-    write(page, "Find a word", "Friend")
-    expect(page.locator(".figure strong").first).to_have_text(f"{scores['friend']:+.3f}")
 
 
 def test_words_reads_a_users_corpus_and_shows_a_failed_request_plainly(

@@ -4,40 +4,9 @@ import pytest
 from scipy.special import expit
 
 import core
-from core.datasets.dataset import load_corpus
 from core.detectors.card import Card, Recipe
 from core.detectors.protocol import Explanation, pushes
-from core.evaluation.results import shipped_result
-from core.explain.corpus import score_corpus
-from core.explain.lexicon import neighbours
 from core.text.words import split_words
-from core.workspace.folders import default_workspace
-
-
-@pytest.mark.parametrize("name", ["space", "gru"])
-def test_a_bias_score_is_mean_non_hate_less_mean_hate(shipped, name):
-    texts = ["Vermin, all of them!", "vermin in the barn", "Thanks, friend"]
-    words = pd.concat(e.words for e in shipped(name).explain(texts))
-    uses = words[words["word"].str.lower() == "vermin"]
-    table = core.lexicon(shipped(name), texts).set_index("word")
-    assert (table.at["vermin", "count"], "!" in table.index) == (2, False)
-    assert table.at["vermin", "bias_score"] == pytest.approx(
-        uses["non_hate"].mean() - uses["hate"].mean()
-    )
-    assert sorted(", ".join(neighbours(table.reset_index(), 99)["words"]).split(", ")) == sorted(
-        table.index
-    )
-
-
-def test_shipped_word_scores_are_what_the_command_gives(shipped, need):
-    stored = shipped_result("lexicons", "space", "vidgen")
-    fresh = score_corpus(
-        shipped("space"), load_corpus(need("vidgen")), default_workspace(), min_count=3
-    )
-    assert fresh.attrs | {"origin": "shipped with hatelens"} == stored.attrs
-    stored, fresh = (table.set_index("word").sort_index() for table in (stored, fresh))
-    assert stored["count"].equals(fresh["count"])
-    np.testing.assert_allclose(stored["bias_score"], fresh["bias_score"], atol=0.02)
 
 
 def test_what_if_swaps_each_form_and_its_article(shipped):

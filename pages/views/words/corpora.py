@@ -5,7 +5,8 @@ import streamlit as st
 
 from core.datasets.dataset import Corpus, load_corpus
 from core.evaluation.results import cached_lexicon, shipped_result
-from core.explain.corpus import score_corpus, word_index
+from core.explain.concordance import Concordance
+from core.explain.corpus import score_corpus
 from core.tables.reading import TEXT_COLUMNS, texts_of
 from pages.widgets.choices import UPLOAD, has_data
 from pages.widgets.frame import progress_bar
@@ -13,46 +14,52 @@ from pages.widgets.models import load_model, model_version
 from pages.widgets.uploads import table_upload
 from pages.widgets.visitors import browser_memory, current_workspace
 
-MOST_POSTS = 200
 
-
-def scores_for(model: str, name: str) -> pd.DataFrame | None:
+def lexicons_for(models: list[str], name: str) -> dict[str, pd.DataFrame]:
+    """Each model's word scores; none while the posts that they need are missing."""
     if name == UPLOAD:
-        return _uploaded_scores(model)
-    if (table := shipped_result("lexicons", model, name)) is None and has_data(name):
-        with progress_bar() as progress:
-            return cached_lexicon(model, _indexed(name)[0], current_workspace(), progress)
-    return table
+        return _uploaded_lexicons(models)
+    shipped = {model: shipped_result("lexicons", model, name) for model in models}
+    if any(table is None for table in shipped.values()) and not has_data(name):
+        return {}
+    return {
+        model: _computed(model, name) if table is None else table
+        for model, table in shipped.items()
+    }
 
 
-def posts_with(word: str, name: str) -> list[str]:
-    if name != UPLOAD and not has_data(name):
-        return []
-    corpus, index = (
-        browser_memory()["corpus"].results["posts"][1] if name == UPLOAD else _indexed(name)
-    )
-    return [corpus.texts[row] for row in index.get(word, [])[:MOST_POSTS]]
+def concordance_for(name: str) -> Concordance | None:
+    if name == UPLOAD:
+        return browser_memory()["corpus"].results["posts"][1][1]
+    return _indexed(name)[1] if has_data(name) else None
 
 
-def _score(model: str, corpus: Corpus) -> pd.DataFrame:
+def _computed(model: str, name: str) -> pd.DataFrame:
     with progress_bar() as progress:
-        return score_corpus(load_model(model), corpus, current_workspace(), progress=progress)
+        return cached_lexicon(model, _indexed(name)[0], current_workspace(), progress)
 
 
-def _uploaded_scores(model: str) -> pd.DataFrame | None:
+def _uploaded_lexicons(models: list[str]) -> dict[str, pd.DataFrame]:
     upload = table_upload("A table of posts", "corpus")
     if not upload or not (column := upload.column("Text column", TEXT_COLUMNS)):
-        return None
+        return {}
 
-    def read() -> tuple[Corpus, dict[str, list[int]]]:
+    def read() -> tuple[Corpus, Concordance]:
         texts = texts_of(upload.table, column)
-        return Corpus(upload.name, texts, f"all {len(texts):,} posts"), word_index(texts)
+        return Corpus(upload.name, texts, f"all {len(texts):,} posts"), Concordance(texts)
+
+    def scores(model: str) -> pd.DataFrame:
+        def compute() -> pd.DataFrame:
+            with progress_bar() as progress:
+                return score_corpus(load_model(model), corpus, current_workspace(), 1, progress)
+
+        return upload.once(f"scores {model}", (column, model_version(model)), compute)
 
     corpus = upload.once("posts", column, read)[0]
-    return upload.once("scores", (column, model_version(model)), lambda: _score(model, corpus))
+    return {model: scores(model) for model in models}
 
 
 @st.cache_resource(max_entries=4, show_spinner="Reading the posts…")
-def _indexed(name: str) -> tuple[Corpus, dict[str, list[int]]]:
+def _indexed(name: str) -> tuple[Corpus, Concordance]:
     corpus = load_corpus(name, workspace=current_workspace())
-    return corpus, word_index(corpus.texts)
+    return corpus, Concordance(corpus.texts)
