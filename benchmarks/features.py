@@ -21,7 +21,7 @@ from core.datasets.dataset import load_corpus
 from core.embeddings.embedding import Embedding
 from core.tables.reading import read_table
 
-from .audit import simulate
+from .audit import World, simulate
 from .browser import choose, chromium, new_page, serving, settle, visit
 from .scale import write_posts
 from .timing import command, fresh_home, seconds, show
@@ -114,7 +114,9 @@ def embedding_cases(name: str, size: str, out: Path) -> list[Case]:
 
 def post_cases(count: int, folder: Path) -> list[Case]:
     posts, space = write_posts(folder / f"posts-{count}.csv", count), core.load_detector()
-    simulate(0, posts=count).to_csv(predictions := folder / f"predictions-{count}.csv", index=False)
+    simulate(0, world=World(sizes=(count,) * 2)).to_csv(
+        predictions := folder / f"predictions-{count}.csv", index=False
+    )
     size, verdicts = f"{count:,} posts", 20 * count
     return [
         Case(

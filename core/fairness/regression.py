@@ -84,7 +84,8 @@ def regress(
     A term that compares two groups is its row of `pairs`, so it is corrected for every pair, and
     no choice of reference makes it clearer.
     """
-    rows, notes = [], []
+    rows: list[Columns] = []
+    notes = []
     for outcome, variants in grid.items():
         first, note = _reference(data.groups, variants[0], reference, wald)
         if any(cells.posts.any() for cells in variants):
