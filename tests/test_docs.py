@@ -71,6 +71,10 @@ def test_the_word_list_example_is_one(tmp_path):
     assert list(load_word_list(tmp_path / "age.toml").roles) == ["young", "old"]
 
 
+def test_no_page_holds_a_merge_conflict():
+    assert [page.name for page in PAGES if "\n<<<<<<<" in page.read_text("utf-8")] == []
+
+
 def test_links_lead_somewhere():
     links = [
         (page, link)

@@ -11,7 +11,7 @@ from ..errors import HatelensError
 from ..text.words import MAX_CHARACTERS
 from ..workspace.text_files import open_text
 from .cells import plain_name, unguarded
-from .rows import TOP, Chunks, Row, batches, find_header, from_rows, is_named, width
+from .rows import TOP, Chunks, Row, batches, find_header, from_rows, is_fence, is_named, width
 
 _NO_SEPARATOR = "\uffff"  # which Unicode keeps out of text
 
@@ -21,7 +21,7 @@ csv.field_size_limit(4 * MAX_CHARACTERS)
 def read_delimited(path: Path, names: set[str]) -> Chunks:
     """A `.txt` file is a post a line, unless it has a tab-separated header."""
     with open_text(path) as file:
-        head = [line[:MAX_CHARACTERS] for line in islice(file, 4 * TOP)]
+        head = [line[:MAX_CHARACTERS] for line in islice(file, 4 * TOP) if not is_fence([line])]
     marks = {".txt": "\t", ".tsv": "\t,;|"}.get(path.suffix.lower(), ",;\t|")
     separator, header = _separator(head, marks, names)
     if marks == "\t" and not (len(header) > 1 and is_named(header, names)):

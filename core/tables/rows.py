@@ -17,6 +17,7 @@ Row = list[str]
 Chunks = Iterator[pd.DataFrame]
 UNNAMED = "column "  # and its number
 TOP = 50  # rows among which the header is looked for
+_FENCE = regex.compile(r"```[a-z]*")
 _NUMBER = re.compile(r"\s*-?\d+([.,]\d+)?\s*")
 
 
@@ -64,9 +65,14 @@ def find_header(top: list[Row], names: set[str]) -> int:
     return next(chain((i for i in later if is_named(top[i], names)), under_lines), first)
 
 
+def is_fence(row: Row) -> bool:
+    """Whether it is a line such as ```csv, which comes along when a table is copied from a chat."""
+    return len(row) == 1 and _FENCE.fullmatch(row[0].strip()) is not None
+
+
 def from_rows(rows: Iterable[tuple[int, Row]], names: set[str], unit: str = "Line") -> Chunks:
-    """Numbered rows as tables, less any title and any empty rows."""
-    stream = iter(rows)
+    """Numbered rows as tables, less any title, empty rows and Markdown fence."""
+    stream = ((number, row) for number, row in rows if not is_fence(row))
     top = list(islice(stream, TOP))
     if not top:
         return

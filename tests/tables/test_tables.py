@@ -158,3 +158,9 @@ def test_tables_on_two_sheets_are_not_half_read(tmp_path):
             pd.DataFrame({column: ["x"]}).to_excel(book, sheet_name=name, index=False)
     with pytest.raises(HatelensError, match="May, June"):
         read_table(tmp_path / "t.xlsx")
+
+
+@pytest.mark.parametrize("table", ["id;text\n1;hello\n2;bye\n", "text\nhello\nbye\n"])
+def test_a_markdown_fence_is_no_part_of_a_table(tmp_path, table):
+    (tmp_path / "t.csv").write_text(f"```csv\n{table}```\n")
+    assert texts_of(read_table(tmp_path / "t.csv")) == ["hello", "bye"]
