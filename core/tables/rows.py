@@ -17,7 +17,7 @@ Row = list[str]
 Chunks = Iterator[pd.DataFrame]
 UNNAMED = "column "  # and its number
 TOP = 50  # rows among which the header is looked for
-_FENCE = regex.compile(r"```[a-z]*")
+_FENCE = re.compile(r"```[a-z]*")
 _NUMBER = re.compile(r"\s*-?\d+([.,]\d+)?\s*")
 
 
