@@ -135,7 +135,10 @@ def no_estimate(why: str) -> Columns:
 
 
 def holm(p: np.ndarray) -> np.ndarray:
-    """Holm's correction, among the values that are not NaN."""
+    """Holm's correction, among the values that are not NaN.
+
+    statsmodels has it, but collects all garbage on each call, which would stall a page's slider.
+    """
     order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
     corrected = np.full(len(p), np.nan)
     corrected[order] = np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1)).clip(max=1)
