@@ -202,6 +202,7 @@ def _edit_words(label: str, start: list[str], key: str) -> list[str]:
         accept_new_options=True,
         key=mine,
         placeholder="Type a word",
+        wrap=True,
     )
 
 
