@@ -1,6 +1,6 @@
 """Identity terms, and swapping one group's for another's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 import regex
@@ -18,6 +18,7 @@ class Group:
     people: list[str]
     person: list[str]
     adjective: list[str]
+    also: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

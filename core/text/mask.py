@@ -6,7 +6,7 @@ from importlib.resources import files
 import regex
 
 from ..workspace.files import ASSETS
-from .words import normalise
+from .disguises import normalise
 
 _WORD = regex.compile(r"\w(?:[\w\p{Cf}]|[@$!*]+(?=\w))*")
 
