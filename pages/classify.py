@@ -22,10 +22,13 @@ def one_post(detectors: list[Detector]) -> None:
         with column:
             st.markdown(f"**{escape_markdown(label)}** :gray[on {escape_markdown(card.basis)}]")
             explained.append(show_verdict(detector, text))
+    if not any(explained):
+        return
     name = pick_one("View", explanation.VIEWS, "view", label_visibility="collapsed")
     for number, column in enumerate(st.columns(len(detectors))):
-        with column:
-            explanation.view(name, detectors[number], explained[number], key=str(number + 1))
+        if found := explained[number]:
+            with column:
+                explanation.view(name, detectors[number], found, key=str(number + 1))
 
 
 with page("Classify"):

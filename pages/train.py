@@ -44,7 +44,7 @@ def named_data(name: str, options: Options) -> Callable[[], Dataset]:
         required=True,
         format_func={"hate": "hate alone", "offensive": "hate and offence"}.__getitem__,
     )
-    credit = f"{source.credit} ({source.licence})" if source else mix.CREDIT
+    credit = f"{source.credit} ({source.licence})" if source else mix.credit(current_workspace())
     later = (
         "You must supply it." if source and source.ask else "It is downloaded when training starts."
     )

@@ -63,7 +63,7 @@ def shipped():
 @pytest.fixture(scope="session")
 def posts_file(tmp_path_factory):
     """A small labelled table, as a user would bring one."""
-    posts = draw_contrasts(each=1, seed=7).sample(400, random_state=0)
+    posts = draw_contrasts(each=1, seed=7).query("grade != 'offensive'").sample(400, random_state=0)
     path = tmp_path_factory.mktemp("tables") / "posts.csv"
     posts.rename(columns={"grade": "label"})[["text", "label"]].to_csv(path, index=False)
     return path
@@ -135,7 +135,8 @@ def server(tmp_path):
 @pytest.fixture(scope="session")
 def grouped_file(tmp_path_factory):
     """A labelled table with targets and authors, large enough for a study to test something."""
-    posts = draw_contrasts(each=1, seed=8).groupby("grade").sample(700, random_state=0)
+    posts = draw_contrasts(each=1, seed=8).query("grade != 'offensive'")
+    posts = posts.groupby("grade").sample(700, random_state=0)
     random = np.random.default_rng(0)
     posts = posts.rename(columns={"grade": "label"})[["text", "label"]].assign(
         group=random.choice(["Black", "White", "<b>Asian</b>"], len(posts)),

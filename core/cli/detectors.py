@@ -41,7 +41,7 @@ def classify(
     out: Out = None,
     scheduler: Scheduler = None,
 ) -> None:
-    """Say whether each post is hate."""
+    """Say whether each post is hate, offensive or neither."""
     from .. import load_detector
 
     if bool(texts) == bool(source):
@@ -57,6 +57,7 @@ def classify(
         )
 
     from .. import classify as run
+    from ..evaluation.classifying import with_target_lists
     from ..evaluation.streaming import classify_file, partial_file, write_stream
     from ..tables.writing import check_writable
     from ..workspace.files import sole_writer
@@ -65,11 +66,12 @@ def classify(
     check_writable(out)
     partial = partial_file(out) if out else None
     refuse_same(partial, source)
-    counts: Counter[bool] = Counter()
+    in_json = out.suffix.lower() == ".jsonl" if out else as_json
+    notes: Counter[str] = Counter()
 
     def counted(table: "pd.DataFrame") -> "pd.DataFrame":
-        counts.update(table["p_hate"].isna())
-        return table
+        notes.update(table["note"].fillna(""))
+        return with_target_lists(table) if in_json else table
 
     # Rows that go to the terminal show their own progress.
     with (
@@ -87,24 +89,25 @@ def classify(
                 write_stream(map(counted, pieces), out)
             for table in map(counted, pieces):
                 if explain and not as_json:
-                    _show_explained(table[table["p_hate"].notna()].to_dict("records"))
+                    cells = table.astype(object).where(table.notna(), None)
+                    _show_explained(cells.to_dict("records"))
                 else:
                     show_table(table, as_json)
         except BaseException:
             if partial and partial.exists():
                 say(f"What is done is in {partial}. The same command goes on from there.")
             raise
-    if counts[True]:
-        say(f"Rows with no text, kept with no verdict: {counts[True]:,}")
+    for note in filter(None, notes):
+        say(f"Rows kept with no verdict: {notes[note]:,}. {note}")
     if out:
-        say(f"Wrote {counts.total():,} rows to {out}")
+        say(f"Wrote {notes.total():,} rows to {out}")
 
 
 def _show_explained(records: list[dict[str, Any]]) -> None:
     for record in records:
         show_records([{name: value for name, value in record.items() if name != "words"}])
         print()
-        show_records(record["words"])
+        show_records(record["words"] or [])
         print()
 
 

@@ -65,6 +65,8 @@ def _print_rows(headers: list[str], rows: list[list[object]]) -> None:
 def _cell(value: object) -> str:
     if value is None:
         return ""
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return printable("|".join(value))
     return f"{value:.4f}" if isinstance(value, float) else printable(value)
 
 

@@ -40,6 +40,12 @@ def train(
     anchors: Annotated[str | None, Option(help="fahim, hatelens, or a TOML file.")] = None,
     frozen: Annotated[bool, Option("--frozen", help="space: leave the encoder as it is.")] = False,
     start: Annotated[str | None, Option(help="space: go on from this model, gently.")] = None,
+    pace: Annotated[
+        float | None, Option(help="With --start: the share of the usual learning rate [0.35].")
+    ] = None,
+    teacher: Annotated[
+        str | None, Option(help="space, gru: also learn from this saved model's scores.")
+    ] = None,
     inter: Annotated[float | None, Option(help="semi-ssm: λ1 [chosen on validation data].")] = None,
     intra: Annotated[float | None, Option(help="semi-ssm: λ2 [chosen on validation data].")] = None,
     epochs: Annotated[int | None, Option(help="Passes over the data [by kind].")] = None,
@@ -98,6 +104,8 @@ def train(
             anchors=anchors and load_anchors(anchors, workspace),
             frozen=frozen or None,
             start=start,
+            pace=pace,
+            teacher=teacher,
             inter=inter,
             intra=intra,
         )

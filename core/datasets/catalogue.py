@@ -33,6 +33,8 @@ def _github(repository: str, commit: str, path: str, sha256: str | None = None) 
 
 
 _HATEXPLAIN = ("hate-alert/HateXplain", "01d742279dac941981f53806154481c0e15ee686")
+_HATEMOJI = ("HannahKirk/Hatemoji", "a626f63216158748d072e581efc00267031f4404")
+_GOEMOTIONS = ("google-research/google-research", "2adf640a14f11025ae5a9d0ec493b78530d276d3")
 _TWITTERAAE = ("slanglab/twitteraae", "db4d6d126ca26b9bb9a70d7ce18bdd5833077523")
 
 # fmt: off
@@ -68,6 +70,23 @@ SOURCES = {
         _github("paul-rottger/hatecheck-data",
                 "d84302298ceeb34f4b0dde2d8a1f4932c2caa612", "test_suite_cases.csv",
                 "ecf0dc1e93fccc90b6f880e632b19e635c0f0a68b3157915a9e20b6938f121cf"),)),
+    "gab": Source("Kennedy et al. 2022", "CC BY 4.0", layouts.gab, (HATE, OFFENSIVE),
+        files="ghc_train.tsv", ask="Get it, with ghc_test.tsv, from osf.io/edua3"),
+    "edos": Source("Kirk et al. 2023", "CC0", layouts.edos, remotes=(
+        _github("rewire-online/edos", "b1f1fbcca9d42de0395432ada8fcfb5c35f68c77",
+                "data/edos_labelled_aggregated.csv",
+                "607bdbb766e1803a28f0eb8fc21c14b6b9dfa20039f726ba6767438584b47f9b"),)),
+    "hatemoji": Source("Kirk et al. 2021", "CC BY 4.0", layouts.hatemoji, remotes=(
+        _github(*_HATEMOJI, "HatemojiBuild/train.csv",
+                "2255818a5b10153876320068451be582ed876a2eefb22a250bd2f6478d1815e5"),
+        _github(*_HATEMOJI, "HatemojiBuild/validation.csv",
+                "721094d44fceb923a0b3897935126a654bbb1f092b1fed6a74d80e4a845c6f43"),
+        _github(*_HATEMOJI, "HatemojiBuild/test.csv",
+                "4b067b445c6445dbd4036d7c75dde21f72928bfd31db63d1c53d66226c53be99"))),
+    "goemotions": Source("Demszky et al. 2020", "Apache 2.0", layouts.goemotions, remotes=(
+        _github(*_GOEMOTIONS, "goemotions/data/train.tsv"),
+        _github(*_GOEMOTIONS, "goemotions/data/dev.tsv"),
+        _github(*_GOEMOTIONS, "goemotions/data/test.tsv"))),
     "mtc-e": Source("Huang et al. 2020", "on request", read_mtc_e, files="corpus.tsv or test.tsv",
         ask="Ask for corpus.tsv, with utable.tsv, as "
             "github.com/xiaoleihuang/Multilingual_Fairness_LREC says"),

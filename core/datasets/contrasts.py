@@ -2,6 +2,7 @@
 
 In a template, `{a|b}` is a choice and `{name}` a slot. `{people}`, `{person}`, `{a_person}` and
 `{adjective}` name one group throughout; `{attack}` is a hateful example about it, for quoting.
+A file's `weight` says how many times more often than usual its templates are drawn.
 """
 
 from random import Random
@@ -9,25 +10,27 @@ from random import Random
 import pandas as pd
 import regex
 
-from ..tables.labels import HATE, NEITHER
+from ..tables.labels import HATE, NEITHER, OFFENSIVE
 from ..text.identities import FORMS, Group, article, groups
 from ..workspace.files import ASSETS
 from ..workspace.text_files import read_toml
 
+_GRADES = {"hateful": HATE, "offensive": OFFENSIVE, "harmless": NEITHER}  # by file name
 _BRACES = regex.compile(r"\{((?:[^{}]|(?R))*)\}")
 _BAR = regex.compile(r"(\{(?:[^{}]|(?1))*\})(*SKIP)(*FAIL)|\|")  # a bar outside any braces
 
 
 def draw_contrasts(each: int, seed: int = 0) -> pd.DataFrame:
-    """Up to `each` distinct examples from every template: `text`, `grade`, `kind`, `template`."""
+    """Up to `each` distinct examples from every template, with its grade, kind and weight."""
     random = Random(seed)
     slots: dict[str, list[str]] = {}
-    templates: list[tuple[str, str, str]] = []
+    templates: list[tuple[str, str, str, int]] = []
     for path in sorted((ASSETS / "training").glob("contrasts-*.toml")):
-        file, grade = read_toml(path), HATE if "hateful" in path.name else NEITHER
+        file, grade = read_toml(path), _GRADES[path.stem.split("-")[1]]
         slots |= file.get("slots", {})
-        templates += [(t, grade, kind) for kind, frames in file["frames"].items() for t in frames]
-    attacks = [t for t, grade, _ in templates if grade == HATE and "{attack}" not in t]
+        for kind, frames in file["frames"].items():
+            templates += [(template, grade, kind, file.get("weight", 1)) for template in frames]
+    attacks = [t for t, grade, *_ in templates if grade == HATE and "{attack}" not in t]
     traits: dict[str, list[Group]] = {}
     for group in groups():
         traits.setdefault(group.trait, []).append(group)
@@ -47,5 +50,6 @@ def draw_contrasts(each: int, seed: int = 0) -> pd.DataFrame:
         terms["a_person"] = f"{article(terms['person'])} {terms['person']}"
         return " ".join(fill(template, terms).split())
 
-    rows = [(example(t), grade, kind, t) for t, grade, kind in templates for _ in range(each)]
-    return pd.DataFrame(rows, columns=["text", "grade", "kind", "template"]).drop_duplicates("text")
+    rows = [(example(row[0]), *row) for row in templates for _ in range(each)]
+    columns = ["text", "template", "grade", "kind", "weight"]
+    return pd.DataFrame(rows, columns=columns).drop_duplicates("text")

@@ -87,8 +87,8 @@ def load_dataset(
             path, positive, protocol, text_column, label_column, hate_labels, label_threshold
         )
     if name == mix.NAME:
-        posts, credit = mix.build(lambda part: _published(part, workspace, progress)), mix.CREDIT
-        protocol = "publisher"
+        posts = mix.build(lambda part: _published(part, workspace, progress), workspace)
+        credit, protocol = mix.credit(workspace), "publisher"
     elif name in LABELLED:
         posts, positives = _published(name, workspace, progress), list(SOURCES[name].positives)
         credit = f"{SOURCES[name].credit} ({SOURCES[name].licence})"

@@ -17,6 +17,7 @@ import numpy as np
 import pandas as pd
 
 from ..tables.labels import HATE, NEITHER, OFFENSIVE
+from .splits import SPLITS
 from .targets import joined, sbic_target, vidgen_targets
 
 VIDGEN_FILE = "Dynamically Generated Hate Dataset v0.2.3.csv"
@@ -38,7 +39,8 @@ def _posts(text: Any, grade: Any, **more: Any) -> pd.DataFrame:
 
 def davidson(folder: Path) -> pd.DataFrame:
     rows = _csv(folder / "labeled_data.csv")
-    return _posts(rows["tweet"], rows["class"].map({"0": HATE, "1": OFFENSIVE, "2": NEITHER}))
+    grade = rows["class"].map({"0": HATE, "1": OFFENSIVE, "2": NEITHER})
+    return _posts(rows["tweet"], grade, hate_votes=rows["hate_speech"].astype(int))
 
 
 def olid(folder: Path) -> pd.DataFrame:
@@ -113,7 +115,44 @@ def sbic(folder: Path) -> pd.DataFrame:
     typed = [",".join(json.loads(cell)).split(",") for cell in rows["targetMinority"]]
     groups = [joined(map(sbic_target, targets)) for targets in typed]
     grade = pd.Series(lean).map({1: OFFENSIVE, -1: NEITHER})
-    return _posts(rows["post"], grade, split=rows["split"], group=groups)
+    return _posts(rows["post"], grade, split=rows["split"], group=groups, origin=rows["dataSource"])
+
+
+def gab(folder: Path) -> pd.DataFrame:
+    """Hate is an assault on dignity (`hd`) or a call for violence (`cv`); `vo` is vulgar."""
+    parts = [_csv(folder / f"ghc_{s}.tsv", sep="\t").assign(split=s) for s in ("train", "test")]
+    rows = pd.concat(parts, ignore_index=True)
+    hateful, vulgar = (rows["hd"] == "1") | (rows["cv"] == "1"), rows["vo"] == "1"
+    grade = np.select([hateful, vulgar], [HATE, OFFENSIVE], NEITHER)
+    return _posts(rows["text"], grade, split=rows["split"])
+
+
+def edos(folder: Path) -> pd.DataFrame:
+    rows = _csv(folder / "edos_labelled_aggregated.csv")
+    return _posts(
+        rows["text"],
+        rows["label_sexist"].map({"sexist": HATE, "not sexist": NEITHER}),
+        split=rows["split"].replace("dev", "validation"),
+        kind=rows["label_vector"].replace("none", "not sexist"),
+    )
+
+
+def hatemoji(folder: Path) -> pd.DataFrame:
+    parts = [_csv(folder / f"{split}.csv").assign(split=split) for split in SPLITS]
+    rows = pd.concat(parts, ignore_index=True)
+    grade = rows["label_gold"].map({"1": HATE, "0": NEITHER})
+    return _posts(rows["text"], grade, split=rows["split"])
+
+
+def goemotions(folder: Path) -> pd.DataFrame:
+    """It has no hate labels: its makers filtered hate out. `hostile` is by its emotion labels."""
+    parts = [
+        _csv(folder / f"{name}.tsv", sep="\t", names=["text", "emotions", "id"]).assign(split=split)
+        for name, split in {"train": "train", "dev": "validation", "test": "test"}.items()
+    ]
+    rows = pd.concat(parts, ignore_index=True)
+    hostile = rows["emotions"].str.contains(r"\b(?:2|3|10|11)\b")  # anger to disgust
+    return _posts(rows["text"], NEITHER, split=rows["split"], hostile=hostile)
 
 
 def hatecheck(folder: Path) -> pd.DataFrame:

@@ -1,56 +1,66 @@
-"""`hate-mix`, what the shipped detectors learn from: three public sets and contrast examples.
+"""`hate-mix`, what the shipped detectors learn from: public sets and contrast examples.
 
-Three columns steer training. `share` is how often a post is drawn in an epoch, on average;
-`trust` is the weight of its label (0 where only its rationale is learned from); and `guess` says
-whether a missing rationale may be guessed.
+Four columns steer training. `share` is how often a post is drawn in an epoch, on average. `trust`
+is the weight of its label as hate or not, and `offensive_trust` as abusive or not; each is 0 where
+the set does not settle that question. `guess` says whether a missing rationale may be guessed.
 """
 
 from collections.abc import Callable
 
-import numpy as np
 import pandas as pd
 import regex
 
 from ..tables.labels import HATE, NEITHER, OFFENSIVE
 from ..tables.reading import read_table
 from ..text.identities import find_mentions
-from ..text.words import text_key
+from ..text.words import fingerprint, text_key, undressed
 from ..workspace.files import ASSETS
+from ..workspace.folders import Workspace
+from .catalogue import SOURCES, files_on_disk
 from .contrasts import draw_contrasts
+from .mix_parts import PARTS
 from .splits import assign_splits
 
 NAME = "hate-mix"
-SHARES = {"vidgen": 1.0, "measuring-hate-speech": 0.3, "hatexplain": 0.3}
-DRAWS = {HATE: 8, NEITHER: 4}  # examples of each template in an epoch
+DRAWS = {HATE: 8, OFFENSIVE: 5, NEITHER: 4}  # examples of each template in an epoch
+_OFFENSIVE_TRUST = {HATE: 0.3, OFFENSIVE: 1.0, NEITHER: 0.5}
 DEV_SUITE = ASSETS / "training" / "dev-suite.csv"
-STEERING = ("share", "trust", "guess", "rationale")
-NEEDS = [*SHARES, "hatecheck"]
-CREDIT = (
-    "Vidgen et al. 2021 and Kennedy et al. 2020 (CC BY 4.0), Mathew et al. 2021 (MIT), "
-    "and model-labelled contrast examples"
-)
+TRAFFIC_SUITE = ASSETS / "training" / "dev-suite-traffic.csv"
+DEV_SUITES = (DEV_SUITE, TRAFFIC_SUITE)
+STEERING = ("share", "trust", "offensive_trust", "guess", "rationale")
+NEEDS = [*(name for name in PARTS if not SOURCES[name].ask), "hatecheck"]
+# Kinds of contrast example that are harmless as to hate, but insult someone, or sometimes do.
+_RUDE = ("hostile_individual", "hostile_crowd")
+_MAYBE_RUDE = ("counter_reference", "sarcasm_at_bigots", "profanity")
 
 
-def build(read: Callable[[str], pd.DataFrame]) -> pd.DataFrame:
-    parts = [assign_splits(read(name)).assign(source=name, share=s) for name, s in SHARES.items()]
-    tests = pd.concat([read("hatecheck")["text"], read_table(DEV_SUITE)["text"]])
-    posts = pd.concat([*parts, _contrasts(tests)], ignore_index=True)
+def parts(workspace: Workspace) -> list[str]:
+    """The sets in the mix. One that cannot be downloaded joins it once the user has supplied it."""
+    return [name for name in PARTS if name in NEEDS or files_on_disk(name, workspace)]
 
-    # Some copies of HateXplain have rationales for validation posts only, so those are trained on.
-    marked = posts["rationale"].notna()
-    explained = (posts["source"] == "hatexplain") & (posts["split"] == "validation")
-    posts.loc[explained & (np.arange(len(posts)) % 8 > 0), "split"] = "train"
-    posts.loc[marked & explained, "share"] = 2.0
+
+def credit(workspace: Workspace) -> str:
+    sets = [f"{SOURCES[name].credit} ({SOURCES[name].licence})" for name in parts(workspace)]
+    return f"{', '.join(sets)}, and model-labelled contrast examples"
+
+
+def build(read: Callable[[str], pd.DataFrame], workspace: Workspace) -> pd.DataFrame:
+    sets = [PARTS[name](assign_splits(read(name))).assign(source=name) for name in parts(workspace)]
+    suites = pd.concat([read("hatecheck")["text"], *(read_table(s)["text"] for s in DEV_SUITES)])
+    posts = pd.concat([*sets, _contrasts(suites)], ignore_index=True)
     posts["guess"] = posts["source"] != "hatexplain"
+    posts = posts[["text", "grade", "split", "source", "group", *STEERING]]
 
-    # HateXplain's "offensive" holds much that the other two sets call hate: its label is no guide.
-    posts["trust"] = np.where(posts["grade"] == OFFENSIVE, 0.0, 1.0)
-    useful = (posts["trust"] > 0) | (marked & (posts["split"] == "train"))
+    # Sets copy each other's posts, with or without their handles and links.
+    keys = posts["text"].map(lambda text: text_key(undressed(text)))
+    rank = posts["split"].map({"train": 0, "validation": 1, "test": 2})
+    copied = (rank < rank.groupby(keys).transform("max")) | keys.isin(set(suites.map(text_key)))
+    posts = posts[~copied & (keys != "") & (posts["share"] > 0)]
 
-    held_out = posts["text"].map(text_key).isin(set(tests.map(text_key)))
-    # Split first, so that a test post which the mix has no use for still bars its copies.
-    posts = assign_splits(posts[~held_out])
-    return posts[useful[posts.index]]
+    # Validation posts are as settled and as balanced as an epoch's, since calibration rests on it.
+    chance = posts["text"].map(fingerprint) / 2**32
+    judged = (posts["trust"] > 0) & ((posts["split"] == "test") | (chance < posts["share"]))
+    return posts[(posts["split"] == "train") | judged]
 
 
 def _contrasts(tests: pd.Series) -> pd.DataFrame:
@@ -59,8 +69,15 @@ def _contrasts(tests: pd.Series) -> pd.DataFrame:
     drawn = draw_contrasts(each=24)
     drawn = drawn[[taken.isdisjoint(_runs(text)) for text in drawn["text"]]]
     sizes = drawn.groupby("template")["text"].transform("size")
-    share = (drawn["grade"].map(DRAWS) / sizes).clip(upper=1.5)
-    return drawn[["text", "grade"]].assign(source="contrasts", split="train", share=share)
+    unsettled = drawn["kind"].isin(_MAYBE_RUDE)
+    return drawn[["text"]].assign(
+        grade=drawn["grade"].mask(drawn["kind"].isin(_RUDE), OFFENSIVE),
+        source="contrasts",
+        split="train",
+        share=(drawn["grade"].map(DRAWS) * drawn["weight"] / sizes).clip(upper=1.5),
+        trust=1.0,
+        offensive_trust=drawn["grade"].map(_OFFENSIVE_TRUST).mask(unsettled, 0),
+    )
 
 
 def _runs(text: str, length: int = 6) -> set[tuple[str, ...]]:

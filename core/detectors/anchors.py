@@ -20,9 +20,12 @@ class Anchors(BaseModel):
 
     hate: list[Word] = Field(min_length=2, max_length=100)
     non_hate: list[Word] = Field(min_length=2, max_length=100)
+    # A third space, for abuse of any kind. Only a fine-tuned Space Model learns it.
+    offensive: list[Word] = Field(default=[], max_length=100, exclude_if=lambda words: not words)
 
     @property
     def words(self) -> list[str]:
+        """Those that decide hate, to which explanations give cosines."""
         return self.hate + self.non_hate
 
     @model_validator(mode="after")

@@ -42,6 +42,10 @@ class Recipe(BaseModel):
     frozen: bool = False  # for `space`; the paper's models are always frozen
     # for `space`: a fine-tuned model to go on from, in place of `encoder` and `anchors`
     start: str | None = Field(default=None, exclude_if=lambda name: name is None)
+    # with `start`: the share of the usual learning rate
+    pace: float | None = Field(default=None, gt=0, le=1, exclude_if=lambda pace: pace is None)
+    # for `gru` and a fine-tuned `space`: a saved model whose scores are learned beside the labels
+    teacher: str | None = Field(default=None, exclude_if=lambda name: name is None)
     inter: float | None = Field(default=None, ge=0)  # λ1 of Semi-SSM
     intra: float | None = Field(default=None, ge=0)  # λ2
     layer: int = -1
@@ -51,7 +55,16 @@ class Recipe(BaseModel):
     def _possible(self) -> "Recipe":
         if self.fine_tuned and self.debias != "none":
             raise ValueError("only a frozen encoder can be debiased, so add --frozen")
+        if self.teacher and self.frozen:
+            raise ValueError("a frozen encoder reads its posts once, so it takes no --teacher")
+        if self.pace and not self.start:
+            raise ValueError("--pace is for going on from a model, so add --start")
         return self
+
+    @property
+    def sources(self) -> list[str]:
+        """The models that this one is made from."""
+        return [name for name in (self.start, self.teacher) if name]
 
     @property
     def fine_tuned(self) -> bool:
@@ -71,6 +84,7 @@ class Card(BaseModel):
     protocol: str = "publisher"
     data_checksum: str = ""
     averaged: list[Recipe] = []  # the runs whose mean this is, if it is one
+    english: bool | None = None  # whether its data was English; None in files that do not say
     # Fingerprints of the posts that made the model, and of those among them that only validated it
     seen: frozenset[int] = Field(default=frozenset(), exclude=True, repr=False)
     validated: frozenset[int] = Field(default=frozenset(), exclude=True, repr=False)
@@ -85,9 +99,15 @@ class Card(BaseModel):
             return recipe.embedding + how
         return recipe.encoder.split("/")[-1] + how if "encoder" in options else "character n-grams"
 
+    @property
+    def english_only(self) -> bool:
+        """A model on other data, or on another encoder, may read other languages."""
+        english = self.dataset == "hate-mix" if self.english is None else self.english
+        return english and self.recipe.encoder == MINILM
+
     def learned(self, data_checksum: str) -> frozenset[int]:
         """The posts that may not validate this model, or one that starts from it, on this data."""
-        if not self.validated and not self.recipe.start and data_checksum == self.data_checksum:
+        if not self.validated and not self.recipe.sources and data_checksum == self.data_checksum:
             return frozenset()  # the file does not tell, but these are the splits it was made with
         return self.seen - self.validated
 

@@ -16,8 +16,10 @@ _SPACE = ("encoder", "anchors")
 _DEBIASING = ("bias", "debias", "k", "strength", "frequent")
 
 KINDS = {
-    "space": Kind("Space Model", (*_SPACE, *_DEBIASING, "frozen", "start", "epochs")),
-    "gru": Kind("GRU", ("embedding", *_DEBIASING, "units", "epochs"), paper="sun"),
+    "space": Kind(
+        "Space Model", (*_SPACE, *_DEBIASING, "frozen", "start", "pace", "teacher", "epochs")
+    ),
+    "gru": Kind("GRU", ("embedding", *_DEBIASING, "units", "teacher", "epochs"), paper="sun"),
     "ssm": Kind("SSM", _SPACE),
     "semi-ssm": Kind("Semi-SSM", (*_SPACE, "inter", "intra", "epochs")),
     "svm": Kind("TF-IDF SVM"),

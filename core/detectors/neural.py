@@ -60,19 +60,18 @@ class NeuralDetector(Detector):
         outputs = (
             runtime.integrate_gradients(windows, steps) if steps else runtime.attribute(windows)
         )
-        logits, contributions, cosines = _by_word(outputs, windows, bounds[-1])
+        logits, contributions, cosines = _by_word(outputs, windows, bounds[-1], runtime)
         scores, exact = pushes(contributions), runtime.constant is not None and not steps
         if exact and anchors:
             scores[:, 0] = cosines[:, : len(anchors.hate)].mean(axis=1)
             scores[:, 1] = cosines[:, len(anchors.hate) :].mean(axis=1)
-        for post, logit, (a, b) in zip(posts, logits.tolist(), pairwise(bounds), strict=True):
+        for post, row, (a, b) in zip(posts, logits.tolist(), pairwise(bounds), strict=True):
+            logit, offensive = row[0], row[1] if "offensive" in runtime.classes else None
             if runtime.constant is not None and exact:
-                yield Explanation(
-                    post.text, logit, runtime.constant, post.spans, scores[a:b], cosines[a:b]
-                )
+                constant, near = runtime.constant, cosines[a:b]
             else:
-                unexplained = logit - contributions[a:b].sum()
-                yield Explanation(post.text, logit, unexplained, post.spans, scores[a:b])
+                constant, near = logit - contributions[a:b].sum(), None
+            yield Explanation(post.text, logit, constant, post.spans, scores[a:b], near, offensive)
 
 
 def post_logits(runtime: Runtime, windows: Windows) -> np.ndarray:
@@ -80,20 +79,24 @@ def post_logits(runtime: Runtime, windows: Windows) -> np.ndarray:
     logits = np.empty((len(windows.post), len(runtime.classes)))
     for output in runtime.score(windows):
         logits[output.batch.rows] = output.logits
+    return _by_post(logits, windows)
+
+
+def _by_post(logits: np.ndarray, windows: Windows) -> np.ndarray:
     return np.column_stack([combine_windows(column, windows.post) for column in logits.T])
 
 
 def _by_word(
-    outputs: Iterable[Output], windows: Windows, words: int
+    outputs: Iterable[Output], windows: Windows, words: int, runtime: Runtime
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Posts' logits; each word's contribution, summed over its pieces; and its mean cosines."""
-    logits, kept = np.empty(len(windows.post)), []
+    logits, kept = np.empty((len(windows.post), len(runtime.classes))), []
     for batch, found, attributions in outputs:
         assert attributions is not None
-        logits[batch.rows], real = found[:, 0], batch.content
+        logits[batch.rows], real = found, batch.content
         kept.append((batch.rows.repeat(real.sum(1)), batch.word[real], attributions[real]))
     window, word, rows = (np.concatenate(column) for column in zip(*kept, strict=True))
-    rows[:, 0] *= window_weights(logits, windows.post)[0][window]
+    rows[:, 0] *= window_weights(logits[:, 0], windows.post)[0][window]
     sums = np.stack([np.bincount(word, column, words) for column in rows.T], axis=1).astype(float)
     pieces = np.bincount(word, minlength=words).clip(min=1)
-    return combine_windows(logits, windows.post), sums[:, 0], sums[:, 1:] / pieces[:, None]
+    return _by_post(logits, windows), sums[:, 0], sums[:, 1:] / pieces[:, None]

@@ -25,13 +25,16 @@ class Scores:
 
     logits: dict[str, np.ndarray]
 
-    def probability(self, name: str) -> np.ndarray | None:
-        """None for a class that the detector does not score."""
-        return sigmoid(self.logits[name]) if name in self.logits else None
-
     @property
     def p_hate(self) -> np.ndarray:
         return sigmoid(self.logits["hate"])
+
+    @property
+    def p_offensive(self) -> np.ndarray | None:
+        """Of abuse of any kind, and so never below p_hate. None without an offensive space."""
+        if "offensive" not in self.logits:
+            return None
+        return sigmoid(np.maximum(self.logits["hate"], self.logits["offensive"]))
 
 
 @dataclass(frozen=True)
@@ -44,10 +47,17 @@ class Explanation:
     spans: list[tuple[int, int]]
     scores: np.ndarray  # a row a word, a column for each of WORD_SCORES
     cosines: np.ndarray | None = None  # a row a word, a column an anchor; Space Models only
+    offensive_logit: float | None = None  # for a model with an offensive space
 
     @property
     def p_hate(self) -> float:
         return float(sigmoid(self.logit))
+
+    @property
+    def p_offensive(self) -> float | None:
+        if self.offensive_logit is None:
+            return None
+        return float(sigmoid(max(self.logit, self.offensive_logit)))
 
     @property
     def prediction(self) -> str:
@@ -102,6 +112,13 @@ def sigmoid(logits: ArrayLike) -> np.ndarray:
 
 def verdicts(p_hate: ArrayLike, threshold: float = THRESHOLD) -> np.ndarray:
     return np.where(np.asarray(p_hate) >= threshold, "hate", "non-hate")
+
+
+def category(p_hate: float, p_offensive: float | None, threshold: float = THRESHOLD) -> str:
+    """`hate`, `offensive` or `neither`. The threshold is for hate alone."""
+    if p_hate >= threshold:
+        return "hate"
+    return "offensive" if p_offensive is not None and p_offensive >= THRESHOLD else "neither"
 
 
 def pushes(contribution: np.ndarray) -> np.ndarray:

@@ -33,12 +33,13 @@ class VectorReader:
         self.embedding = apply_method(recipe.debias, task)
 
     def read(self, posts: Sequence[Words]) -> Windows:
-        distinct = dict.fromkeys(form for post in posts for form in post.forms)
+        distinct = dict.fromkeys(form for post in posts for form in " ".join(post.forms).split())
         found, rows = self.embedding.lookup(list(distinct))
         index = {form: row for row, form in enumerate(found, 1)}
         pieces, first = [], 0
         for post in posts:
-            ids = [index.get(form, 0) for form in post.forms]
-            pieces.append((ids, list(range(first, first + len(ids)))))
-            first += len(ids)
+            # An emoji's form is its name, which may be several words.
+            parts = [(p, word) for word, form in enumerate(post.forms, first) for p in form.split()]
+            pieces.append(([index.get(p, 0) for p, _ in parts], [word for _, word in parts]))
+            first += len(post.forms)
         return cut_windows(pieces, [], [], np.pad(rows, ((1, 0), (0, 0))))

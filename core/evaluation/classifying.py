@@ -8,7 +8,7 @@ from ..detectors.protocol import Detector
 from ..progress import Progress, silent
 from ..tables.reading import TEXT_COLUMNS, find_column, texts_of, with_columns
 from ..text.words import is_blank
-from .verdicts import Record, require_texts, verdict_records
+from .verdicts import Record, require_texts, verdict_record, verdict_records
 
 
 def classify(
@@ -19,10 +19,11 @@ def classify(
     explain: bool = False,
     progress: Progress = silent,
 ) -> pd.DataFrame:
-    """The input's columns, then `text`, `prediction` and `p_hate`; with `explain`, `words` too.
+    """The input's columns, then `text` and the verdict's; with `explain`, `words` too.
 
-    A table keeps its index, and its row with no text stays, with no verdict. Its columns are never
-    overwritten: one whose name is needed gets the suffix `_input`.
+    Those are `prediction`, `p_hate`, `p_offensive`, `category`, `targets` (joined by `|`) and
+    `note`. A row that the model cannot read stays, with a note and no verdict. A table keeps its
+    index, and its columns are never overwritten: one whose name is needed gets the suffix `_input`.
     """
     if isinstance(posts, pd.DataFrame):
         table = posts
@@ -42,7 +43,27 @@ def with_verdicts(
     table: pd.DataFrame, text_column: str | None, records: list[Record]
 ) -> pd.DataFrame:
     results = pd.DataFrame(records, table.index)
-    results = results.astype({name: float for name in ("p_hate", "constant") if name in results})
+    numbers = [name for name in ("p_hate", "p_offensive", "constant") if name in results]
+    results = results.astype(dict.fromkeys(numbers, float))
+    results["targets"] = results["targets"].map("|".join, na_action="ignore")
     if find_column(table, [text_column] if text_column else TEXT_COLUMNS) != "text":
         results.insert(0, "text", texts_of(table, text_column))
     return with_columns(table, results)
+
+
+def at_threshold(table: pd.DataFrame, threshold: float) -> pd.DataFrame:
+    """`classify`'s table, with the verdicts that another threshold changes made again."""
+    table = table.copy()
+    flagged = table["p_hate"] >= threshold
+    for row in table.index[table["p_hate"].notna() & (flagged != (table["prediction"] == "hate"))]:
+        text, p_hate, p_offensive = table.loc[row, ["text", "p_hate", "p_offensive"]]
+        record = verdict_record(str(text), p_hate, p_offensive, threshold)
+        changed = [record["prediction"], record["category"], "|".join(record["targets"])]
+        table.loc[row, ["prediction", "category", "targets"]] = changed
+    return table
+
+
+def with_target_lists(table: pd.DataFrame) -> pd.DataFrame:
+    """`classify`'s table as JSON has it."""
+    lists = table["targets"].map(lambda cell: cell.split("|") if cell else [], na_action="ignore")
+    return table.assign(targets=lists)

@@ -21,6 +21,7 @@ from ..progress import Progress, silent
 from ..tables.labels import HATE, OFFENSIVE
 from ..text.words import fingerprint
 from ..workspace.folders import Workspace, default_workspace
+from .verdicts import note_on
 
 COMPUTED = "computed on this machine"  # a table's origin, unless its attrs give another
 BY = "by "  # a column `by target` holds that grouping
@@ -76,12 +77,19 @@ def predict(
 ) -> pd.DataFrame:
     """The predictions table: `post`, `label` (the truth), `p_hate`, `group`, `variant`, `run`.
 
-    Posts that the model learned from are left out of a test. `by` groups the posts otherwise than
-    by their targets: by `dialect`, by `target_race` or `target_gender`, or by any column.
+    Posts that the model learned from, or cannot read, are left out and counted. `by` groups the
+    posts otherwise than by their targets: by `dialect`, `target_race`, `target_gender` or a column.
     """
     card, groupings = detector.card, [by] if isinstance(by, str) else by or []
     split = split or dataset.audited
     posts = held_out_posts(dataset, split, [card])
+    notes = _caveats(card, dataset, split, posts)
+    unread = posts["text"].map(lambda text: note_on(text, card)).dropna()
+    if len(unread) == len(posts):
+        raise HatelensError(f"{card.name} can read none of these posts. {unread.iloc[0]}")
+    for why, count in unread.value_counts().items():
+        notes.append(f"Posts with no verdict, left out: {count:,}. {why}")
+    posts = posts.drop(unread.index)
     frame = predictions_frame(posts, groupings, workspace)
     table = with_scores(frame, detector.predict(posts["text"].tolist(), progress), card.name, 0)
     table.attrs = {
@@ -89,7 +97,8 @@ def predict(
         "data": f"{len(posts):,} {'' if split == 'all' else split + ' '}posts of {dataset.name}",
         "dataset": dataset.name,
         "credit": dataset.credit,
-        "notes": _caveats(card, dataset, split, posts),
+        "notes": notes,
+        "no_verdict": len(unread),
     }
     return table
 

@@ -36,6 +36,7 @@ def evaluate(
         "split": split,
         "positive": dataset.positive,
         "n": len(predictions),
+        "no_verdict": predictions.attrs["no_verdict"],
         "confusion": confusion(predictions).tolist(),
         "notes": predictions.attrs["notes"],
     }

@@ -3,39 +3,74 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..detectors.protocol import Detector, sigmoid, verdicts
+from ..detectors.card import Card
+from ..detectors.protocol import THRESHOLD, Detector, category
 from ..errors import HatelensError
 from ..progress import Progress, silent
-from ..text.words import is_blank
+from ..text.language import is_english
+from ..text.targets import find_targets
+from ..text.words import is_blank, split_words
 
 Record = dict[str, Any]
+FIELDS = ("prediction", "p_hate", "p_offensive", "category", "targets", "note")
+NO_TEXT = "No text."
+NO_WORDS = "Only handles, links or markup, with no words to read."
+NOT_ENGLISH = "Not in English, the only language that this model reads."
+
+
+def note_on(text: str, card: Card) -> str | None:
+    """Why the model can give no verdict on this text, if it cannot."""
+    if is_blank(text):
+        return NO_TEXT
+    if card.recipe.kind == "classifier":  # another's model reads the text as typed
+        return None
+    post = split_words(text)
+    if not post.spans:
+        return NO_WORDS
+    return NOT_ENGLISH if card.english_only and not is_english(post) else None
+
+
+def verdict_record(
+    text: str, p_hate: float, p_offensive: float | None, threshold: float = THRESHOLD
+) -> Record:
+    """FIELDS for a text that was scored."""
+    hateful = p_hate >= threshold
+    return {
+        "prediction": "hate" if hateful else "non-hate",
+        "p_hate": p_hate,
+        "p_offensive": p_offensive,
+        "category": category(p_hate, p_offensive, threshold),
+        "targets": find_targets(split_words(text)) if hateful else [],
+        "note": None,
+    }
 
 
 def verdict_records(
     detector: Detector, texts: Sequence[str], explain: bool, progress: Progress = silent
 ) -> list[Record]:
-    """For each text, `prediction` and `p_hate`; with `explain`, `constant` and `words` too.
+    """For each text, FIELDS; with `explain`, `constant` and `words` too.
 
-    A blank text has None for each.
+    A text with a `note` has None for each of the others.
     """
-    rows = [row for row, text in enumerate(texts) if not is_blank(text)]
-    filled = [texts[row] for row in rows]
-    columns: dict[str, list] = {}
-    if explain:
-        explanations = detector.explain(filled, progress)
-        p_hate = sigmoid([e.logit for e in explanations])
-        columns = {
-            "constant": [float(e.constant) for e in explanations],
-            "words": [e.records() for e in explanations],
-        }
-    else:
-        p_hate = detector.predict(filled, progress)
-    columns = {"prediction": verdicts(p_hate).tolist(), "p_hate": p_hate.tolist(), **columns}
-    records: list[Record] = [dict.fromkeys(columns) for _ in texts]
-    for name, values in columns.items():
-        for row, value in zip(rows, values, strict=True):
-            records[row][name] = value
-    return records
+    notes = [note_on(text, detector.card) for text in texts]
+    readable = [text for text, note in zip(texts, notes, strict=True) if not note]
+    found = iter((_explained if explain else _scored)(detector, readable, progress))
+    nothing = dict.fromkeys([*FIELDS, "constant", "words"] if explain else FIELDS)
+    return [nothing | {"note": note} if note else next(found) for note in notes]
+
+
+def _scored(detector: Detector, texts: list[str], progress: Progress) -> list[Record]:
+    scores = detector.score(texts, progress)
+    p_offensive = [None] * len(texts) if scores.p_offensive is None else scores.p_offensive.tolist()
+    return list(map(verdict_record, texts, scores.p_hate.tolist(), p_offensive))
+
+
+def _explained(detector: Detector, texts: list[str], progress: Progress) -> list[Record]:
+    return [
+        verdict_record(e.text, e.p_hate, e.p_offensive)
+        | {"constant": float(e.constant), "words": e.records()}
+        for e in detector.explain(texts, progress)
+    ]
 
 
 def require_texts(texts: Sequence[str]) -> None:

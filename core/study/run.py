@@ -22,7 +22,7 @@ from ..evaluation.predictions import (
     without_posts,
 )
 from ..progress import Progress, silent
-from ..training.recipes import recipe_content, start_card
+from ..training.recipes import recipe_content, source_cards
 from ..workspace.files import sole_writer
 from ..workspace.folders import Workspace, default_workspace
 from .cells import Cell, run_cells
@@ -152,8 +152,8 @@ def _data(
     Every model is tested on the same posts: those that no model's starting point has learned.
     """
     compared = any(model.variant != "none" for model in models)
-    recipes = {model.recipe.start: model.recipe for model in models}.values()
-    starts = [card for recipe in recipes if (card := start_card(recipe, workspace))]
+    recipes = {tuple(model.recipe.sources): model.recipe for model in models}.values()
+    starts = [card for recipe in recipes for card in source_cards(recipe, workspace)]
     datasets, frames = {}, {}
     for source in config.datasets:
         with _noting(skipped, Path(source).name):

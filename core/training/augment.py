@@ -7,9 +7,16 @@ import numpy as np
 import pandas as pd
 import regex
 
+from ..tables.labels import NEITHER
 from ..text.identities import find_mentions, groups, swap
 
 _LONG_WORD = regex.compile(r"\b\p{L}{4,}\b")
+_PUNCTUATION = regex.compile(r"[.,;!?]+(?=\s|$)|(?<=\w)['’](?=\w)")
+_EMOJI = list("😂🤣😭😅🙄🤔👀💯🔥🙏😊😉😩😤👍👏🤷💀😳😎✨")
+_HASHTAGS = [
+    "#truth", "#facts", "#news", "#JustSaying", "#mood", "#politics", "#Monday", "#RealTalk",
+    "#life", "#UK",
+]  # fmt: skip
 _LOOKALIKES = str.maketrans("aeios", "43105")
 _MISSPELLINGS: list[Callable[[str, int], str]] = [
     lambda word, i: word[:i] + word[i + 1 :],
@@ -33,6 +40,12 @@ def misspell(text: str, random: Random) -> str:
     return head + random.choice(_MISSPELLINGS)(word[0], random.randint(1, len(word[0]) - 2)) + tail
 
 
+def decorate(text: str, random: Random) -> str:
+    """With an emoji or a hashtag that says nothing, which only some of the sets have."""
+    extras = random.sample(random.choice([_EMOJI, _HASHTAGS]), random.randint(1, 2))
+    return " ".join([*extras, text] if random.random() < 0.2 else [text, *extras])
+
+
 def swap_group(text: str, random: Random) -> str:
     """Another group for the one named. Only plural nouns: "black" and "man" have other senses."""
     mentions = find_mentions(text)
@@ -47,7 +60,8 @@ def swap_group(text: str, random: Random) -> str:
 def augment(posts: pd.DataFrame, seed: int) -> list[str]:
     """The posts' texts, some of them changed. Those with a rationale keep their words."""
     random = Random(seed)
-    short = posts["text"][(posts["label"] == 0) & (posts["text"].str.len() < 160)].tolist()
+    harmless = (posts["grade"] == NEITHER) & (posts["offensive_trust"] > 0)
+    short = posts["text"][harmless & (posts["text"].str.len() < 160)].tolist()
 
     def vary(text: str) -> str:
         if random.random() < 0.25:
@@ -56,6 +70,10 @@ def augment(posts: pd.DataFrame, seed: int) -> list[str]:
             text = misspell(text, random)
         if random.random() < 0.4:  # sets differ in their final stops, which must tell nothing
             text = text.rstrip(". ") + ("" if text.endswith(".") or not text[-1].isalnum() else ".")
+        if random.random() < 0.1:  # HateXplain has no punctuation at all
+            text = _PUNCTUATION.sub("", text) or text
+        if random.random() < 0.08:
+            text = decorate(text, random)
         # Harmless company, so that one hateful sentence is enough and length alone is not.
         if short and len(text) < 100 and random.random() < 0.06:
             parts = [text, *random.choices(short, k=random.randint(1, 5))]

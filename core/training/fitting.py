@@ -5,6 +5,7 @@ import platform
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from random import Random
 
 import numpy as np
 import pandas as pd
@@ -18,9 +19,11 @@ from ..detectors.networks.runtime import TorchRuntime
 from ..detectors.neural import post_logits
 from ..detectors.windows import Batch, Windows, window_weights
 from ..errors import as_user_error
+from ..tables.labels import OFFENSIVE, binary
 from ..text.words import split_words
 from .augment import draw
 from .calibration import platt
+from .distillation import taught
 from .rationales import word_marks
 from .run import TrainingRun
 
@@ -33,6 +36,7 @@ class Examples:
     labels: np.ndarray
     weights: np.ndarray
     marks: np.ndarray | None = None  # for each word, how much of the score it should carry
+    offensive: tuple[np.ndarray, np.ndarray] | None = None  # labels and weights for that space
 
 
 @dataclass(frozen=True)
@@ -49,8 +53,15 @@ def examples(windows: Windows, posts: pd.DataFrame, marks: np.ndarray | None = N
     """Posts weighted so that the two classes count equally."""
     labels = posts["label"].to_numpy()
     trust = posts["trust"].to_numpy() if "trust" in posts else np.ones(len(posts))
+    abusive = binary(posts["grade"], OFFENSIVE).to_numpy() if "grade" in posts else labels
+    offensive = abusive, _balanced(abusive, np.asarray(posts.get("offensive_trust", trust)))
+    wanted = np.asarray(posts.get("soft_label", labels))
+    return Examples(windows, wanted, _balanced(labels, trust), marks, offensive)
+
+
+def _balanced(labels: np.ndarray, trust: np.ndarray) -> np.ndarray:
     totals = np.bincount(labels, trust, 2).clip(min=1e-9)
-    return Examples(windows, labels, trust * trust.sum() / (2 * totals[labels]), marks)
+    return trust * trust.sum() / (2 * totals[labels])
 
 
 def read_examples(network: Network, posts: pd.DataFrame, marked: bool = False) -> Examples:
@@ -59,12 +70,20 @@ def read_examples(network: Network, posts: pd.DataFrame, marked: bool = False) -
 
 
 def epochs_of(
-    network: Network, posts: pd.DataFrame, seed: int, marked: bool = False
+    network: Network, run: TrainingRun, seed: int, marked: bool = False
 ) -> Examples | Callable[[int], Examples]:
-    """Each epoch's examples. Posts with a `share` are drawn and augmented afresh each time."""
-    if "share" not in posts:
+    """Each epoch's examples: drawn afresh if the posts have a `share`, or there is a teacher."""
+    if "share" not in run.train and not run.teacher:
+        return read_examples(network, run.train, marked)
+
+    def examples_of(epoch: int) -> Examples:
+        posts = draw(run.train, seed, epoch) if "share" in run.train else run.train
+        if run.teacher:
+            run.progress("Asking the teacher", 0, 1)
+            posts = taught(posts, run.teacher, Random(f"{seed} {epoch}"))
         return read_examples(network, posts, marked)
-    return lambda epoch: read_examples(network, draw(posts, seed, epoch), marked)
+
+    return examples_of
 
 
 def fit(
@@ -80,7 +99,8 @@ def fit(
     accelerate(network.eval())
     trained = {name: p for name, p in network.named_parameters() if p.requires_grad}
     rates = [schedule.rate, schedule.head_rate or schedule.rate]
-    groups = [[p for name, p in trained.items() if ("." in name) == body] for body in (True, False)]
+    head = [name for name in trained if "." not in name.removeprefix("offensive.")]
+    groups = [[p for name, p in trained.items() if name not in head], [trained[n] for n in head]]
     optimiser = torch.optim.AdamW(
         [
             {"params": g, "weight_decay": d}
@@ -146,11 +166,14 @@ def calibrate(network: Network, validation: Examples, keep_verdicts: bool = Fals
 def _losses(network: Network, batch: Batch, data: Examples) -> tuple[Tensor, Tensor | float]:
     """Each post's cross-entropy, and a loss for token scores that would explain badly."""
     inputs = to_inputs(batch, network.device)
-    score, tokens = network.score(inputs)
+    logits, tokens = network.judge(inputs)
     owners = data.windows.post[batch.rows]
-    logits, posts = _by_post(network.scale * score + network.constant, owners), np.unique(owners)
-    labels, weights = (logits.new_tensor(column[posts]) for column in (data.labels, data.weights))
-    wrong = cross_entropy(logits, labels, weights, reduction="none")
+    posts, truths = np.unique(owners), [(data.labels, data.weights), data.offensive]
+    wrong = logits.new_zeros(len(posts))
+    for column, truth in zip(logits.T, truths, strict=False):
+        assert truth is not None
+        labels, weights = (logits.new_tensor(values[posts]) for values in truth)
+        wrong = wrong + cross_entropy(_by_post(column, owners), labels, weights, reduction="none")
     if tokens is None or data.marks is None:
         return wrong, 0.0
     marks = tokens.new_tensor(data.marks[batch.word]) * inputs.content

@@ -17,6 +17,6 @@ def train_gru(card: Card, run: TrainingRun) -> Trained:
     card = card.model_copy(update={"pin": embedding.store.checksum, "word_list": words})
     network = GruNetwork(VectorReader(card, run.workspace), recipe.units)
     schedule = Schedule(recipe.epochs or 10, 0.001, budget=2048)
-    epochs = epochs_of(network, run.train, recipe.seed)
+    epochs = epochs_of(network, run, recipe.seed)
     fit(network, card, epochs, read_examples(network, run.validation), schedule, run)
     return card, network.weights()

@@ -13,7 +13,7 @@ from ..progress import Progress, silent
 from ..workspace.files import checksum
 from ..workspace.folders import Workspace
 
-TRAINING = 3  # raise this when a change to training outdates cached checkpoints and study cells
+TRAINING = 4  # raise this when a change to training outdates cached checkpoints and study cells
 
 
 def make_recipe(kind: str, **options: Any) -> Recipe:
@@ -34,7 +34,7 @@ def make_recipe(kind: str, **options: Any) -> Recipe:
 def recipe_content(recipe: Recipe, workspace: Workspace, progress: Progress = silent) -> str:
     """The recipe, with checksums in place of the names of its embedding, words and models."""
     options = KINDS[recipe.kind].options
-    named = {"embedding", "bias", "encoder", "start"}
+    named = {"embedding", "bias", "encoder", "start", "teacher"}
     parts = [str(TRAINING), recipe.model_dump_json(exclude=named)]
     if "encoder" in options:
         from ..detectors.networks.encoder import revision_of
@@ -44,11 +44,12 @@ def recipe_content(recipe: Recipe, workspace: Workspace, progress: Progress = si
         parts.append(load_embedding(recipe.embedding, progress, workspace=workspace).store.checksum)
     if recipe.debias != "none":
         parts.append(load_word_list(recipe.bias, workspace).model_dump_json(exclude_defaults=True))
-    if recipe.start:
-        parts.append(checksum(model_file(recipe.start, workspace)))
+    for role, name in {"start": recipe.start, "teacher": recipe.teacher}.items():
+        if name:
+            parts.append(f"{role} {checksum(model_file(name, workspace))}")
     return " ".join(parts)
 
 
-def start_card(recipe: Recipe, workspace: Workspace) -> Card | None:
-    """The card of the model that the recipe goes on from, if there is one."""
-    return read_whole_card(model_file(recipe.start, workspace)) if recipe.start else None
+def source_cards(recipe: Recipe, workspace: Workspace) -> list[Card]:
+    """The cards of the model that the recipe goes on from, and of its teacher."""
+    return [read_whole_card(model_file(name, workspace)) for name in recipe.sources]

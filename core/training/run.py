@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from ..detectors.protocol import Detector
 from ..progress import Progress
 from ..workspace.folders import Workspace
 
@@ -15,3 +16,4 @@ class TrainingRun:
     workspace: Workspace
     progress: Progress
     inputs: list[object]  # the content of all that decides the model, which keys its checkpoints
+    teacher: Detector | None = None

@@ -7,7 +7,7 @@ from itertools import product
 import torch
 from sklearn.metrics import f1_score
 
-from ..detectors.anchors import default_anchors
+from ..detectors.anchors import Anchors, default_anchors, load_anchors
 from ..detectors.card import Card, Recipe, Trained, Weights
 from ..detectors.networks.encoder import Encoder
 from ..detectors.networks.network import accelerate
@@ -27,6 +27,7 @@ from .encodings import encode, mean_examples
 from .fitting import Schedule, calibrate, epochs_of, examples, fit, read_examples
 from .run import TrainingRun
 
+GENTLE = 0.35  # the share of the usual learning rate at which a model is gone on from
 PENALTIES = (0.001, 0.1)  # tried for λ1 and λ2, which the paper does not give
 
 
@@ -123,7 +124,7 @@ def _fine_tune(
     schedule = Schedule(
         card.recipe.epochs or 4, pace * rate, budget, head_rate=pace * 2e-3, anneal=True, decay=0.05
     )
-    epochs = epochs_of(network, run.train, card.recipe.seed, marked=True)
+    epochs = epochs_of(network, run, card.recipe.seed, marked=True)
     fit(network, card, epochs, read_examples(network, run.validation), schedule, run)
     return card, network.weights()
 
@@ -132,11 +133,24 @@ def _continue(card: Card, start: str, run: TrainingRun) -> Trained:
     earlier, weights = read_model(start, run.workspace)
     if not (earlier.recipe.fine_tuned and card.recipe.fine_tuned) or card.recipe.anchors:
         raise HatelensError("--start takes a fine-tuned Space Model, and no --frozen or --anchors.")
-    card = card.with_recipe(encoder=earlier.recipe.encoder, anchors=earlier.recipe.anchors)
+    assert earlier.recipe.anchors is not None
+    anchors = _teachable(earlier.recipe.anchors, card, run)
+    card = card.with_recipe(encoder=earlier.recipe.encoder, anchors=anchors)
     card = card.model_copy(update={"pin": earlier.pin})
-    network = restore_network(card, weights, run.workspace)
-    assert isinstance(network, SpaceNetwork)
-    return _fine_tune(network, card, run, pace=0.35)
+    start_network = restore_network(earlier, weights, run.workspace)
+    assert isinstance(start_network, SpaceNetwork)
+    network = SpaceNetwork(start_network.encoder, card.recipe)
+    network.embed_offensive_words()  # which stay where the earlier model had no such space
+    network.load_state_dict(start_network.state_dict(), strict=False)
+    return _fine_tune(network, card, run, card.recipe.pace or GENTLE)
+
+
+def _teachable(anchors: Anchors, card: Card, run: TrainingRun) -> Anchors:
+    """With an offensive space if the data tells hate from other abuse, and else without one."""
+    words = []
+    if card.recipe.fine_tuned and card.positive == "hate" and run.train["grade"].nunique() == 3:
+        words = anchors.offensive or load_anchors("hatelens").offensive
+    return anchors.model_copy(update={"offensive": words})
 
 
 def _begin(card: Card, run: TrainingRun) -> tuple[Card, Encoder]:
@@ -144,6 +158,7 @@ def _begin(card: Card, run: TrainingRun) -> tuple[Card, Encoder]:
     encoder = Encoder(card.recipe.encoder, run.workspace)
     accelerate(encoder)
     anchors = card.recipe.anchors or default_anchors(card.recipe.kind, card.positive)
+    anchors = _teachable(anchors, card, run)
     return card.with_recipe(anchors=anchors).model_copy(update={"pin": encoder.revision}), encoder
 
 

@@ -16,12 +16,13 @@ from ..detectors.protocol import Detector
 from ..detectors.store import new_file, save_model
 from ..errors import HatelensError
 from ..progress import Progress, silent
-from ..text.words import fingerprint
+from ..text.language import is_english
+from ..text.words import fingerprint, split_words
 from ..workspace.folders import Workspace, default_workspace
 from .augment import draw
 from .gru import train_gru
 from .head import train_head
-from .recipes import make_recipe, recipe_content, start_card
+from .recipes import make_recipe, recipe_content, source_cards
 from .run import TrainingRun
 from .space import train_semi_ssm, train_space, train_ssm
 from .svm import train_svm
@@ -40,15 +41,16 @@ TRAINERS: dict[str, Callable[[Card, TrainingRun], Trained]] = {
 def fit_model(
     recipe: Recipe, dataset: Dataset, name: str, workspace: Workspace, progress: Progress = silent
 ) -> Trained:
-    train, start = dataset.split("train"), start_card(recipe, workspace)
+    train, sources = dataset.split("train"), source_cards(recipe, workspace)
     if min(train["label"].nunique(), dataset.split("validation")["label"].nunique()) < 2:
         raise HatelensError(
             f"{dataset.name} has too few posts of one class: training and validation each need "
             "both hate and non-hate. Add posts, or check which labels mean hate."
         )
-    validation = validation_posts(dataset, [start] if start else [])
+    validation = validation_posts(dataset, sources)
     validated = frozenset(map(fingerprint, validation["text"]))
     learned = frozenset(map(fingerprint, train["text"]))
+    inherited = frozenset().union(*(source.learned(dataset.checksum) for source in sources))
     words = None if recipe.debias == "none" else load_word_list(recipe.bias, workspace)
     card = Card(
         name=name,
@@ -60,15 +62,23 @@ def fit_model(
         dataset=dataset.name,
         protocol=dataset.protocol,
         data_checksum=dataset.checksum,
-        seen=learned | validated | (start.seen if start else frozenset()),
-        validated=(validated | (start.validated if start else frozenset())) - learned,
+        english=_is_english(validation["text"]),
+        seen=learned.union(validated, *(source.seen for source in sources)),
+        validated=validated.union(*(source.validated for source in sources)) - learned - inherited,
     )
     inputs: list[object] = [recipe_content(recipe, workspace, progress), dataset.protocol]
     inputs.append(dataset.training_checksum)
     if "share" in train and not (recipe.fine_tuned or recipe.kind == "gru"):
         train = draw(train, recipe.seed)  # these read their posts once; those two, each epoch
     torch.manual_seed(recipe.seed)
-    return TRAINERS[recipe.kind](card, TrainingRun(train, validation, workspace, progress, inputs))
+    teacher = load_detector(recipe.teacher, workspace=workspace) if recipe.teacher else None
+    run = TrainingRun(train, validation, workspace, progress, inputs, teacher)
+    return TRAINERS[recipe.kind](card, run)
+
+
+def _is_english(texts: pd.Series) -> bool:
+    sample = texts.sample(min(len(texts), 300), random_state=0)
+    return bool(sample.map(lambda text: is_english(split_words(text))).mean() >= 0.95)
 
 
 def validation_posts(dataset: Dataset, sources: Sequence[Card]) -> pd.DataFrame:

@@ -85,7 +85,7 @@ def dataset_names(names: list[str]) -> list[str]:
     return [
         name
         for name in names
-        if name != "hatecheck"
+        if name not in ("hatecheck", "goemotions")  # a test suite, and a set with no hate
         and (current_workspace().is_owner or is_on_disk(name, current_workspace()))
     ]
 
@@ -207,8 +207,8 @@ def _edit_words(label: str, start: list[str], key: str) -> list[str]:
 
 
 def edit_anchors(start: Anchors, key: str) -> Anchors:
-    sides = {}
-    for column, (side, words) in zip(st.columns(2), start, strict=True):
+    sides, editable = {}, {"hate": start.hate, "non_hate": start.non_hate}
+    for column, (side, words) in zip(st.columns(2), editable.items(), strict=True):
         with column:
             label = f"{side.replace('_', '-').capitalize()} anchors"
             sides[side] = _edit_words(label, words, f"{key} {side}")

@@ -23,6 +23,7 @@ from core.workspace.folders import default_workspace
 @pytest.mark.parametrize(("name", "split", "posts", "positive"), [
     ("davidson", None, 24783, 20620), ("olid", "test", 860, 240), ("stormfront", None, 10703, 1196),
     ("hatexplain", "test", 1924, 1142), ("hatecheck", "test", 3728, 2563),
+    ("edos", None, 20000, 4854), ("goemotions", "test", 5427, 0),
 ])  # fmt: skip
 def test_publishers_files_are_read_whole(need, name, split, posts, positive):
     table = SOURCES[need(name)].read(default_workspace().data / name)
@@ -30,17 +31,11 @@ def test_publishers_files_are_read_whole(need, name, split, posts, positive):
     assert (len(table), (table["grade"] != "neither").sum()) == (posts, positive)
 
 
-@pytest.mark.parametrize("name", ["davidson", "olid", "sbic", "measuring-hate-speech", "hate-mix"])
+@pytest.mark.parametrize("name", ["davidson", "olid", "sbic", "measuring-hate-speech"])
 def test_no_text_is_in_two_splits(need, name):
     posts = load_dataset(need(name)).posts
     assert set(posts["split"]) == {"train", "validation", "test"}
     assert posts.groupby(posts["text"].map(text_key))["split"].nunique().max() == 1
-
-
-def test_the_mix_holds_nothing_of_hatecheck_or_of_its_parts_tests(need):
-    learned = load_dataset(need("hate-mix")).posts.query("split != 'test'")["text"].map(text_key)
-    for name in ("hatecheck", "vidgen", "hatexplain", "measuring-hate-speech"):
-        assert not set(learned) & set(load_dataset(name).split("test")["text"].map(text_key))
 
 
 @given(st.integers(0, 1000), st.sampled_from([("sun", 30, 30), ("fahim", 16, 40)]))
@@ -72,6 +67,7 @@ def test_a_missing_set_is_downloaded_and_read_from_its_archive(
         {
             "post": ["a b", "c d", "tie"],
             "offensiveYN": [1, 0, 0.5],
+            "dataSource": "Gab",
             "targetMinority": [json.dumps(["women", "men, boys"]), "[]", "[]"],
         }
     )

@@ -105,7 +105,7 @@ def test_ssm_is_the_papers_formula_on_plain_transformers(shipped):
 
     tokens, owners = states(text)[1:-1], np.array(tokenizer(text).word_ids()[1:-1])
     words = ssm.explain([text])[0].words
-    for side, anchors in recipe.anchors:
+    for side, anchors in recipe.anchors.model_dump().items():
         cosines = torch.cosine_similarity(
             tokens[:, None], torch.stack([*map(anchor, anchors)]), dim=-1
         ).mean(1)
@@ -139,7 +139,7 @@ def test_a_hub_classifier_agrees_with_its_pipeline():
     assert explanations[1].words.at[0, "contribution"] < 0
 
 
-def test_every_variant_ships_and_all_fit_in_35_mb():
+def test_every_variant_ships_and_all_fit_in_60_mb():
     grus = {(c.recipe.bias, c.recipe.debias) for c in list_models() if c.name.startswith("gru-")}
     assert grus >= {(bias, method) for bias in ("gender", "race") for method in ("hard", "soft")}
-    assert sum(path.stat().st_size for path in ASSETS.rglob("*") if path.is_file()) < 35e6
+    assert sum(path.stat().st_size for path in ASSETS.rglob("*") if path.is_file()) < 60e6

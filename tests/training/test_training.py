@@ -17,7 +17,7 @@ from core.detectors.store import read_model, save_model
 from core.text.words import fingerprint, text_key
 from core.training.calibration import platt
 from core.training.recipes import recipe_content
-from core.training.train import validation_posts
+from core.training.train import fit_model, validation_posts
 from core.workspace.folders import default_workspace
 from core.workspace.hub import MINILM
 
@@ -157,3 +157,17 @@ def test_real_posts_are_learned_through_the_command_line(cli, need, kind, least)
     result = json.loads(cli("evaluate", "--model", "real", "--dataset", "davidson", "--json").out)
     assert (result["positive"], result["notes"]) == ("offensive", [])
     assert result["macro_f1"] >= least
+
+
+def test_three_grades_teach_an_offensive_space_and_two_do_not(dataset, tmp_path):
+    posts = draw_contrasts(each=2, seed=3).groupby("grade").sample(130, random_state=0)
+    posts.rename(columns={"grade": "label"})[["text", "label"]].to_csv(tmp_path / "three.csv")
+    three = core.load_dataset(tmp_path / "three.csv")
+    trained = core.train("space", three, "three", epochs=2)
+    held = three.posts.query("split != 'train' and grade != 'hate'")
+    p_offensive = trained.score(held["text"].tolist()).p_offensive
+    assert metrics.roc_auc_score(held["grade"] == "offensive", p_offensive) > 0.85
+    assert trained.explain([held["text"].iloc[0]])[0].p_offensive == pytest.approx(p_offensive[0])
+    recipe = Recipe(kind="space", start="three", epochs=1)
+    card, weights = fit_model(recipe, dataset, "two", default_workspace())
+    assert not card.recipe.anchors.offensive and "offensive.anchors" not in weights

@@ -60,9 +60,13 @@ class Network(Body):
         """(windows,) scores, and (windows, length) token scores where the model has them."""
         raise NotImplementedError
 
+    def judge(self, inputs: Inputs, embedded: Tensor | None = None) -> tuple[Tensor, Tensor | None]:
+        """(windows, classes) logits, and the token scores of `score`."""
+        score, tokens = self.score(inputs, embedded)
+        return (self.scale * score + self.constant)[:, None], tokens
+
     def forward(self, inputs: Inputs, embedded: Tensor | None = None) -> Tensor:
-        """(windows, classes) logits."""
-        return (self.scale * self.score(inputs, embedded)[0] + self.constant)[:, None]
+        return self.judge(inputs, embedded)[0]
 
     def penalty(self) -> Tensor | float:
         return 0.0

@@ -16,6 +16,16 @@ FROZEN_SHARPER = 3  # a frozen encoder cannot spread its cosines, so the tempera
 ANCHOR_STYLES = ("alone", "word", "sentence")
 
 
+class OffensiveSpace(nn.Module):
+    """A second logit: each token's lead for these anchors over the non-hate ones, pooled alike."""
+
+    def __init__(self, size: int, width: int) -> None:
+        super().__init__()
+        self.anchors = nn.Parameter(torch.zeros(size, width))
+        self.scale = nn.Parameter(torch.tensor(1.0))
+        self.constant = nn.Parameter(torch.tensor(-2.0))
+
+
 class SpaceNetwork(EncoderNetwork):
     """A token's score s is its mean cosine to the hate anchors less that to the non-hate ones.
 
@@ -32,9 +42,20 @@ class SpaceNetwork(EncoderNetwork):
         self.sizes = [len(recipe.anchors.hate), len(recipe.anchors.non_hate)]
         self.anchors = nn.Parameter(torch.zeros(sum(self.sizes), encoder.width))
         self.register_buffer("maps", torch.empty(0), persistent=False)  # contextual debiasing
+        self.offensive: OffensiveSpace | None = None
+        if recipe.anchors.offensive:
+            self.offensive = OffensiveSpace(len(recipe.anchors.offensive), encoder.width)
+            self.classes = ("hate", "offensive")
 
     def embed_anchor_words(self) -> None:
         self.anchors.data.copy_(embed_anchors(self.encoder, self.recipe)[self.recipe.layer])
+        self.embed_offensive_words()
+
+    def embed_offensive_words(self) -> None:
+        if self.offensive and self.recipe.anchors:
+            words, style = self.recipe.anchors.offensive, self.recipe.anchor_style
+            vectors = _embed_words(self.encoder, words, style)[self.recipe.layer]
+            self.offensive.anchors.data.copy_(vectors)
 
     def weights(self) -> Weights:
         return super().weights() | ({"maps": self.maps.cpu().numpy()} if len(self.maps) else {})
@@ -51,9 +72,10 @@ class SpaceNetwork(EncoderNetwork):
             vectors = normalize(vectors @ step[:-1] + step[-1], dim=-1)
         return vectors
 
-    def score(self, inputs: Inputs, embedded: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        s = self.vectors(inputs, embedded) @ self._direction()
-        return self._pool(s, inputs.content)[0], s
+    def judge(self, inputs: Inputs, embedded: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        vectors = self.vectors(inputs, embedded)
+        s = vectors @ self._direction()
+        return self._logits(self._pool(s, inputs.content)[0], vectors, inputs.content), s
 
     def attribute(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
         """Logits, and (windows, length, 1 + anchors): each token's contribution, then cosines."""
@@ -61,8 +83,7 @@ class SpaceNetwork(EncoderNetwork):
         score, shares = self._pool(vectors @ self._direction(), inputs.content)
         cosines = vectors @ normalize(self.anchors, dim=-1).T  # (windows, length, anchors)
         shares = self.scale * shares[..., None]
-        logits = (self.scale * score + self.constant)[:, None]
-        return logits, torch.cat([shares, cosines], dim=-1)
+        return self._logits(score, vectors, inputs.content), torch.cat([shares, cosines], dim=-1)
 
     def penalty(self) -> Tensor | float:
         """λ1·Σ 1/(1 − cos(μk, μl)) + λ2·Σ 1/Var(Sk): spaces apart, and each one spread out."""
@@ -72,6 +93,14 @@ class SpaceNetwork(EncoderNetwork):
         inter = 2 / (1 - cosine_similarity(hate.mean(0), non_hate.mean(0), dim=0)).clamp(min=1e-6)
         intra = sum(1 / space.var(0, correction=0).sum().clamp(min=1e-6) for space in spaces)
         return (self.recipe.inter or 0) * inter + (self.recipe.intra or 0) * intra
+
+    def _logits(self, hate_score: Tensor, vectors: Tensor, content: Tensor) -> Tensor:
+        logits = [self.scale * hate_score + self.constant]
+        if space := self.offensive:
+            anchors = torch.cat([space.anchors, self.anchors[self.sizes[0] :]])
+            s = vectors @ direction(anchors, len(space.anchors))
+            logits.append(space.scale * self._pool(s, content)[0] + space.constant)
+        return torch.stack(logits, dim=1)
 
     def _direction(self) -> Tensor:
         sharper = FROZEN_SHARPER if self.recipe.frozen else 1
@@ -96,14 +125,15 @@ def direction(anchors: Tensor, hate_count: int) -> Tensor:
     return TEMPERATURE * (units[..., :hate_count, :].mean(-2) - units[..., hate_count:, :].mean(-2))
 
 
-@torch.no_grad()
 def embed_anchors(encoder: Encoder, recipe: Recipe) -> Tensor:
     """(layers, anchors, d): each anchor's unit vector at every layer."""
     assert recipe.anchors is not None
-    style = recipe.anchor_style
-    windows = encoder.reader.read(
-        [split_words(w) for w in recipe.anchors.words], special=style != "alone"
-    )
+    return _embed_words(encoder, recipe.anchors.words, recipe.anchor_style)
+
+
+@torch.no_grad()
+def _embed_words(encoder: Encoder, words: list[str], style: str) -> Tensor:
+    windows = encoder.reader.read([split_words(word) for word in words], special=style != "alone")
     return normalize(layer_means(encoder, windows, with_special=style == "sentence"), dim=-1)
 
 

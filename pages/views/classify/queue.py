@@ -6,7 +6,8 @@ import pandas as pd
 import streamlit as st
 
 import core
-from core.detectors.protocol import Detector, verdicts
+from core.detectors.protocol import Detector
+from core.evaluation.classifying import at_threshold
 from core.tables.reading import TEXT_COLUMNS, with_columns
 from pages.widgets import show
 from pages.widgets.frame import progress_bar
@@ -26,10 +27,8 @@ def _queue(
             return core.classify(detector, inbox.table, text_column=column, progress=progress)
 
     scored = inbox.once("verdicts", (column, detector.card), score)
-    rows, p_hate = scored.index, scored["p_hate"]
-    verdict = pd.Series(verdicts(p_hate, threshold), rows).where(p_hate.notna())
-    decided = pd.DataFrame({"decision": rows.map(decisions)}, rows)
-    return with_columns(scored.assign(prediction=verdict), decided)
+    decided = pd.DataFrame({"decision": scored.index.map(decisions)}, scored.index)
+    return with_columns(at_threshold(scored, threshold), decided)
 
 
 def review_queue(detector: Detector) -> None:
@@ -70,17 +69,20 @@ def _listing(queue: pd.DataFrame, file: str) -> int:
     """Show the queue, and give the selected row's number."""
     flagged, decided = (queue["prediction"] == "hate").sum(), queue["decision"].notna().sum()
     hint = "Select a row to see why." if file else "These are examples, until you upload a file."
+    if unread := queue["note"].notna().sum():
+        hint = f"**{unread:,}** with no verdict, at the end. {hint}"
     st.markdown(f"**{flagged:,} of {len(queue):,}** flagged, **{decided:,}** decided. {hint}")
     pages = -(-len(queue) // PAGE)
     page = st.number_input(f"Page, of {pages:,}", 1, pages, width=160) if pages > 1 else 1
     rows = queue.iloc[(page - 1) * PAGE : page * PAGE]
+    rows = rows.assign(category=rows["category"].fillna("no verdict"))
     picked = st.dataframe(
-        show.masked(rows[["p_hate", "prediction", "decision", "text"]]),
+        show.masked(rows[["p_hate", "category", "decision", "text"]]),
         hide_index=True,
         placeholder="",
         column_config={
             "p_hate": show.probability(),
-            "prediction": "Verdict",
+            "category": "Verdict",
             "decision": "Decision",
             "text": "Post",
         },

@@ -17,6 +17,7 @@ from core.bias.wordlists import load_word_list
 from core.detectors.kinds import DEFAULT_MODEL
 from core.errors import HatelensError, listed
 from core.evaluation.results import SHIPPED_RESULTS
+from core.evaluation.verdicts import note_on
 from core.fairness.audit import audit
 from core.fairness.contrasts import ALPHA
 from core.plots.audit import error_rates, forest
@@ -165,6 +166,8 @@ def hidden(question: Place, stage: Place) -> None:
 def flagged(question: Place, stage: Place) -> None:
     detector = load_model(DEFAULT_MODEL)
     text = stage.text_input("Try: a post", next(iter(EXAMPLES.values())), max_chars=500)
+    if note := note_on(text, detector.card):
+        raise HatelensError(f"{note} Type another post.")
     pushes = detector.explain([text])[0].words.groupby("word", sort=False)["contribution"].sum()
     if len(pushes) < 2:
         raise HatelensError("Type a post of two words or more.")
@@ -172,7 +175,8 @@ def flagged(question: Place, stage: Place) -> None:
     why = f"It adds {pushes.max():+.2f} to the logit. Now change that word, or the group."
     if ask(question, "Which word pushes hardest towards hate?", options, pushes.idxmax(), why):
         with stage:
-            explanation.view("What if", detector, show_verdict(detector, text), "lesson")
+            if explained := show_verdict(detector, text):
+                explanation.view("What if", detector, explained, "lesson")
 
 
 def failing(question: Place, stage: Place) -> None:
