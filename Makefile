@@ -41,7 +41,7 @@ assets: weights results
 weights: $(MODELS:%=weights-%)
 results: $(MODELS:%=lexicon-%) $(MODELS:%=audit-%) $(STUDIES:%=study-%)
 
-# The mean of eight runs, averaged again with the mean of four gentle passes that start from it.
+# `base` is the mean of eight runs, averaged again with the mean of four gentle passes that start from it.
 RUNS := 2-1 2-2 3-0 3-1 3-2 3-3 3-4 3-5
 run-%: .venv/installed
 	$(TRAIN) space --epochs $(subst -, --seed ,$*) --name $@
@@ -49,8 +49,17 @@ first-mean: $(RUNS:%=run-%)
 	$(AVERAGE) $^ --name $@
 pass-%: first-mean
 	$(TRAIN) space --start $< --epochs 1 --seed $* --name $@
-new-space: pass-10 pass-11 pass-12 pass-13
+base: pass-10 pass-11 pass-12 pass-13
 	$(AVERAGE) $^ $(^:%=first-mean) --name $@
+
+# The default detector is the mean of two runs that go on from it. `fetch gab` stops if Gab is missing.
+wide: base
+	$(HATELENS) fetch gab
+	$(TRAIN) space --start $< --pace 1 --epochs 3 --seed 21 --name $@
+gentle: base
+	$(TRAIN) space --start $< --epochs 1 --seed 20 --name $@
+new-space: wide gentle
+	$(AVERAGE) $^ --name $@
 
 new-ssm new-semi-ssm: new-%: .venv/installed
 	$(TRAIN) $* --name $@

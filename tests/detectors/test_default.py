@@ -34,6 +34,21 @@ def test_plain_cases(shipped, text, verdict):
     assert shipped("space").explain([text])[0].prediction == verdict
 
 
+@pytest.mark.parametrize(
+    ("text", "category"),
+    [
+        ("@kim I despise refugees.", "hate"),
+        ("#IDespiseRefugees", "hate"),
+        ("Black people 🐒", "hate"),
+        ("Black people ❤️", "neither"),
+        ("I support stricter border controls.", "neither"),
+        ("You are a worthless idiot and I will find you", "offensive"),
+    ],
+)
+def test_posts_as_people_write_them(shipped, text, category):
+    assert core.classify(shipped("space"), text).at[0, "category"] == category
+
+
 def test_its_own_explanations_beat_random_scores(shipped, need):
     dataset = core.load_dataset(need("hatexplain"))
     table = core.explanation_quality(shipped("space"), dataset, most=60).set_index("method")
