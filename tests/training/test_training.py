@@ -163,7 +163,7 @@ def test_three_grades_teach_an_offensive_space_and_two_do_not(dataset, tmp_path)
     posts = draw_contrasts(each=2, seed=3).groupby("grade").sample(130, random_state=0)
     posts.rename(columns={"grade": "label"})[["text", "label"]].to_csv(tmp_path / "three.csv")
     three = core.load_dataset(tmp_path / "three.csv")
-    trained = core.train("space", three, "three", epochs=2)
+    trained = core.train("space", three, "three", epochs=6)
     held = three.posts.query("split != 'train' and grade != 'hate'")
     p_offensive = trained.score(held["text"].tolist()).p_offensive
     assert metrics.roc_auc_score(held["grade"] == "offensive", p_offensive) > 0.85
