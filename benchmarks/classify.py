@@ -22,7 +22,6 @@ from core.detectors.networks.runtime import TorchRuntime
 from core.detectors.neural import NeuralDetector
 from core.detectors.protocol import Detector
 from core.detectors.store import read_model
-from core.text.words import normalise
 from core.workspace.files import ROOT
 from core.workspace.folders import default_workspace
 
@@ -39,10 +38,14 @@ Job = Callable[[list[str]], object]
 
 
 def rate(job: Job, texts: list[str], repeats: int = 1) -> float:
-    """Posts a second."""
+    """Posts a second, with nothing remembered of the texts or their words."""
+    modules = [module for name, module in sys.modules.items() if name.startswith("core.text.")]
+    functions = (found for module in modules for found in vars(module).values())
+    caches = [f for f in functions if hasattr(f, "cache_info") and f.cache_info().maxsize]
 
     def uncached() -> None:
-        normalise.cache_clear()
+        for cache in caches:
+            cache.cache_clear()
         job(texts)
 
     job(texts[: len(texts) // 8 + 1])
