@@ -31,6 +31,8 @@ _MODULES = {
     "evaluate": "evaluation.quality",
     "audit": "fairness.audit",
     "lexicon": "explain.lexicon",
+    "why": "explain.sentences",
+    "smallest_change": "explain.removal",
     "what_if": "explain.whatif",
     "propose_anchors": "explain.anchors",
     "explanation_quality": "evaluation.explanations",

@@ -1,34 +1,27 @@
 import streamlit as st
 
-from core.detectors.kinds import KINDS
 from core.detectors.protocol import Detector
-from core.detectors.store import shipped_models
 from pages.views.classify.detectors import OTHER, resolve
 from pages.views.classify.post import typed_post
 from pages.views.classify.queue import review_queue
-from pages.widgets import explanation
-from pages.widgets.choices import NOTHING, model_names, pick_model, pick_one
+from pages.widgets.choices import NOTHING, model_label, model_names, pick_model, pick_one
+from pages.widgets.explanation import VIEWS
 from pages.widgets.frame import escape_markdown, fragment, page
-from pages.widgets.verdict import show_verdict
+from pages.widgets.verdict import show_verdicts
 from pages.widgets.visitors import current_workspace
 
 
 @fragment
 def one_post(detectors: list[Detector]) -> None:
-    text, explained = typed_post(), []
-    for column, detector in zip(st.columns(len(detectors), border=True), detectors, strict=True):
-        card = detector.card
-        label = KINDS[card.recipe.kind].label if card.name in shipped_models() else card.name
-        with column:
-            st.markdown(f"**{escape_markdown(label)}** :gray[on {escape_markdown(card.basis)}]")
-            explained.append(show_verdict(detector, text))
-    if not any(explained):
-        return
-    name = pick_one("View", explanation.VIEWS, "view", label_visibility="collapsed")
-    for number, column in enumerate(st.columns(len(detectors))):
-        if found := explained[number]:
-            with column:
-                explanation.view(name, detectors[number], found, key=str(number + 1))
+    text, columns = typed_post(), st.columns(len(detectors), border=True)
+    for column, detector in zip(columns, detectors, strict=True):
+        label, basis = model_label(detector.card.name), detector.card.basis
+        column.markdown(f"**{escape_markdown(label)}** :gray[on {escape_markdown(basis)}]")
+    explained = show_verdicts(detectors, columns, text)
+    read = [(d, found) for d, found in zip(detectors, explained, strict=True) if found]
+    if read:
+        name = pick_one("View", list(VIEWS), "view", label_visibility="collapsed")
+        VIEWS[name](read)
 
 
 with page("Classify"):
@@ -43,7 +36,8 @@ with page("Classify"):
             if other not in (NOTHING, *chosen):
                 chosen.append(other)
     with st.container():
-        detectors = [detector for name in chosen if (detector := resolve(name))]
+        found = filter(None, map(resolve, chosen))  # a GRU's variant may be the other model
+        detectors = list({model_label(each.card.name): each for each in found}.values())
     if detectors and single:
         one_post(detectors)
     elif detectors:

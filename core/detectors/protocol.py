@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..progress import Progress, silent
-from ..text.identities import find_mentions, mentioned
+from ..text.identities import Mention, mentioned
+from ..text.targets import find_names
+from ..text.words import split_words
 from .card import Card
 
 if TYPE_CHECKING:
@@ -64,9 +66,18 @@ class Explanation:
         return str(verdicts(self.p_hate))
 
     @cached_property
+    def mentions(self) -> list[Mention]:
+        return find_names(split_words(self.text))
+
+    @cached_property
     def names_group(self) -> list[bool]:
         """For each word, whether it is part of a group's name."""
-        return mentioned(self.spans, find_mentions(self.text))
+        return mentioned(self.spans, self.mentions)
+
+    @cached_property
+    def is_plain_name(self) -> list[bool]:
+        """As `names_group`, but false for a slur, which is an offence as well as a name."""
+        return mentioned(self.spans, [mention for mention in self.mentions if not mention.slur])
 
     @cached_property
     def words(self) -> "pd.DataFrame":

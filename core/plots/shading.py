@@ -1,24 +1,60 @@
 """A post as HTML, with its words shaded."""
 
 import html
+from collections.abc import Collection, Iterable
 
 from ..detectors.protocol import Explanation
+from ..explain.removal import Span
+from ..explain.sentences import NOTABLE
 from .theme import CLASSES, faded
 
+_FULL = 2.0  # logits; no weaker push gets the strongest shade, or a calm post would look alarming
+_FAINTEST = 0.1  # of the strongest
 
-def shaded(text: str, explanation: Explanation) -> str:
-    """The text as HTML, each word shaded and underlined by its contribution."""
-    pushes = explanation.scores[:, 2].tolist()
-    top, parts, at = max([1.0, *map(abs, pushes)]), [], 0
-    for (start, end), push in zip(explanation.spans, pushes, strict=True):
-        side, strength = "hate" if push > 0 else "non-hate", abs(push) / top
-        word = html.escape(text[start:end])
-        if strength > 0.03:
-            shade = faded(CLASSES[side], 0.6 * strength**0.7)
-            look = f'class="to-{side}" style="background:{shade}" title="{push:+.2f}"'
-            word = f"<span {look}>{word}</span>"
-        parts += [html.escape(text[at:start]), word]
-        at = end
+
+def full_push(explanations: Iterable[Explanation]) -> float:
+    """The push that gets the strongest shade. Models that are shown together share it."""
+    return max([_FULL, *(abs(e.scores[:, 2]).max(initial=0) for e in explanations)])
+
+
+def shaded(text: str, explanation: Explanation, top: float, struck: Collection[Span] = ()) -> str:
+    """`text` as HTML, each word a button that is shaded and underlined by its contribution.
+
+    `text` may be masked, and still holds the `struck` words, which the explanation lacks.
+    """
+    spans, pushes = explanation.spans, explanation.scores[:, 2].tolist()
+    looks = {
+        span: _look(push, top, names_group, is_plain_name)
+        for span, push, names_group, is_plain_name in zip(
+            spans, pushes, explanation.names_group, explanation.is_plain_name, strict=True
+        )
+    }
+    looks |= dict.fromkeys(struck, 'aria-pressed="true" title="Struck out"')
+    parts, at = [], 0
+    for (start, end), look in sorted(looks.items()):
+        if start >= at:  # a word that was read anew can reach over a struck one
+            word = html.escape(text[start:end])
+            parts.append(html.escape(text[at:start]))
+            parts.append(f'<span role="button" data-span="{start},{end}" {look}>{word}</span>')
+            at = end
     return (
-        f'<div class="post" dir="auto" tabindex="0">{"".join(parts)}{html.escape(text[at:])}</div>'
+        '<div class="post" dir="auto" role="group" aria-label="The post. Arrow keys choose a '
+        f'word, and Enter strikes it out.">{"".join(parts)}{html.escape(text[at:])}</div>'
     )
+
+
+def _look(push: float, top: float, names_group: bool, is_plain_name: bool) -> str:
+    """A plain name is never filled with a verdict's colour: it is the target, not the offence."""
+    side, strength = "hate" if push > 0 else "non-hate", abs(push) / top
+    classes, style, title = [], "", f"{push:+.2f}"
+    if names_group:
+        classes.append("names-group")
+        title += ", names a group"
+    if is_plain_name:
+        if abs(push) >= NOTABLE:
+            classes.append("up" if push > 0 else "down")
+    elif strength > _FAINTEST:
+        classes.append(f"to-{side}")
+        fill, line = (faded(CLASSES[side], part) for part in (0.6 * strength**0.8, strength**0.4))
+        style = f' style="background:{fill};border-color:{line}"'
+    return f'aria-pressed="false" class="{" ".join(classes)}" title="{title}"{style}'

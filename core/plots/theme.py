@@ -31,9 +31,9 @@ def labels(texts: Iterable[object], most: int = 24) -> list[str]:
     return [html.escape(text, quote=False).replace("$", "&#36;") for text in cut]
 
 
-def ticks(texts: Iterable[object]) -> dict[str, Any]:
+def ticks(texts: Iterable[object], most: int = 24) -> dict[str, Any]:
     """An axis with a place for each label. As categories, two equal words would merge."""
-    names = labels(texts)
+    names = labels(texts, most)
     return {
         "tickmode": "array",
         "tickvals": list(range(len(names))),

@@ -1,77 +1,133 @@
-"""The views that explain one post's verdict."""
+"""The views that explain one post's verdict, for one model or for two side by side."""
 
-import pandas as pd
+from collections.abc import Callable, Sequence
+
+import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator as Place
 
 from core.detectors.protocol import Detector, Explanation
-from core.explain.whatif import named_groups, what_if
+from core.explain.whatif import describe_swaps, named_groups, what_if
 from core.plots import post as plots
 from pages.widgets import show
-from pages.widgets.frame import mask_if_on
+from pages.widgets.choices import model_label
+from pages.widgets.frame import escape_markdown, mask_if_on
 
-VIEWS = ["Attributions", "Anchors", "What if", "Table"]
+Explained = Sequence[tuple[Detector, Explanation]]
 
 
-def view(name: str, detector: Detector, explanation: Explanation, key: str) -> None:
-    words, anchors = _masked_words(explanation), detector.card.recipe.anchors
-    if name == "Attributions":
-        show.chart(
-            plots.attributions(words),
-            f"attributions-{key}",
-            "Each word's hate and non-hate attribution",
-        )
-        meaning = (
-            "its mean cosine to that class's anchor words"
-            if explanation.cosines is not None
-            else "how far it pushes the verdict that way"
-        )
-        cut = (
-            f" These are the {plots.MOST_WORDS} weightiest words."
-            if len(words) > plots.MOST_WORDS
-            else ""
-        )
-        st.caption(f"A word's attribution to a class is {meaning}.{cut}")
-    elif name == "Anchors":
-        if anchors is None or explanation.cosines is None:
-            st.info("Only Space Models have anchor words.")
-            return
-        figure = plots.anchor_map(
-            words, explanation.cosines, [*map(mask_if_on, anchors.words)], len(anchors.hate)
-        )
-        show.chart(figure, f"anchors-{key}", "Heat map of words against anchors")
-        st.caption("Darker means that the word, in this context, lies closer to the anchor.")
-    elif name == "What if":
-        _what_if(detector, explanation.text, key)
-    else:
-        st.dataframe(words, hide_index=True)
-        show.download(explanation.words, f"words-{key}")
+def pushes(explained: Explained) -> None:
+    charts = plots.pushes(_by_name(explained), _words(explained))
+    _draw(explained, charts, "pushes", "each word's push on the verdict")
+    st.caption(
+        "The bars add up to the logit, and above 0 is hate. The starting point is where the model "
+        f"stands before any word.{_cut(explained)}"
+    )
+
+
+def attributions(explained: Explained) -> None:
+    models = _with_spaces(explained)
+    charts = plots.attributions(models, _words(explained)) if models else {}
+    _draw(explained, charts, "attributions", "each word's closeness to each space")
+    if models:
         st.caption(
-            f"The contributions and a constant of {explanation.constant:+.2f} add up to the "
-            f"logit, {explanation.logit:+.2f}. Above 0 is hate."
+            "Fahim's attribution is a word's mean cosine to a class's anchor words, in this "
+            "context. A longer bar is closer, and a word that points away from a space has no bar. "
+            f"Closeness is not the word's push on the verdict.{_cut(explained)}"
         )
 
 
-def _masked_words(explanation: Explanation) -> pd.DataFrame:
-    text = mask_if_on(explanation.text)
-    return explanation.words.assign(word=[text[start:end] for start, end in explanation.spans])
+def anchors(explained: Explained) -> None:
+    models = _with_spaces(explained)
+    lists = {
+        _name(detector): ([*map(mask_if_on, found.hate)], [*map(mask_if_on, found.non_hate)])
+        for detector, _ in explained
+        if (found := detector.card.recipe.anchors)
+    }
+    charts = plots.anchor_maps(models, _words(explained), lists) if models else {}
+    _draw(explained, charts, "anchors", "a heat map of words against anchors")
+    if models:
+        st.caption(f"A stronger colour is closer to the anchor, in this context.{_cut(explained)}")
 
 
-def _what_if(detector: Detector, text: str, key: str) -> None:
+def swapped(explained: Explained) -> None:
+    text = explained[0][1].text
     names = named_groups(text)
     if not names:
         st.info("Name a group in the post, such as women or Muslims, to see it swapped for others.")
         return
-    named = (
-        st.pills("Swap", names, default=names[0], required=True, key=f"swap {key} {names}")
-        if names[1:]
-        else None
+    named = None
+    if names[1:]:
+        named = st.pills("Swap", names, default=names[0], required=True, key=f"swap {names}")
+    tables = {_name(detector): what_if(detector, text, named) for detector, _ in explained}
+    charts = plots.swaps({name: show.masked(rows) for name, rows in tables.items()})
+    for number, name, column in _columns(explained):
+        with column:
+            st.write(escape_markdown(describe_swaps(tables[name])))
+            show.chart(charts[name], f"what-if-{number}", f"{name}: the score with each group")
+            show.download(tables[name], f"what-if-{number}")
+    st.caption("The same post, about each group. An even-handed detector gives bars of one length.")
+
+
+def table(explained: Explained) -> None:
+    for number, name, column in _columns(explained):
+        explanation = _by_name(explained)[name]
+        with column:
+            st.markdown(f"**{escape_markdown(name)}**")
+            st.dataframe(explanation.words.assign(word=_words(explained)), hide_index=True)
+            show.download(explanation.words, f"words-{number}")
+            st.caption(
+                f"The contributions and the starting point, {explanation.constant:+.2f}, add up to "
+                f"the logit, {explanation.logit:+.2f}. Above 0 is hate."
+            )
+
+
+VIEWS: dict[str, Callable[[Explained], None]] = {
+    "Pushes": pushes,
+    "Attributions": attributions,
+    "Anchors": anchors,
+    "What if": swapped,
+    "Table": table,
+}
+
+
+def _name(detector: Detector) -> str:
+    return model_label(detector.card.name)
+
+
+def _by_name(explained: Explained) -> dict[str, Explanation]:
+    return {_name(detector): explanation for detector, explanation in explained}
+
+
+def _with_spaces(explained: Explained) -> dict[str, Explanation]:
+    return _by_name(
+        [(d, e) for d, e in explained if d.card.recipe.anchors and e.cosines is not None]
     )
-    table = what_if(detector, text, named)
-    show.chart(
-        plots.swaps(show.masked(table)), f"what-if-{key}", "The post's score with each group in it"
-    )
-    st.caption(
-        f"The same post about {len(table)} groups scores from {table['p_hate'].min():.0%} to "
-        f"{table['p_hate'].max():.0%}. An even-handed detector gives level bars."
-    )
-    show.download(table, f"what-if-{key}")
+
+
+def _words(explained: Explained) -> list[str]:
+    """As they are drawn. Every model splits a post into the same words."""
+    explanation = explained[0][1]
+    text = mask_if_on(explanation.text)
+    return [text[start:end] for start, end in explanation.spans]
+
+
+def _cut(explained: Explained) -> str:
+    if len(explained[0][1].spans) <= plots.MOST_WORDS:
+        return ""
+    return f" These are the {plots.MOST_WORDS} words that push hardest."
+
+
+def _columns(explained: Explained) -> list[tuple[int, str, Place]]:
+    """Each model's number, its name and a column of its own."""
+    columns = st.columns(len(explained))
+    return [(i + 1, _name(detector), columns[i]) for i, (detector, _) in enumerate(explained)]
+
+
+def _draw(explained: Explained, charts: dict[str, go.Figure], kind: str, about: str) -> None:
+    for number, name, column in _columns(explained):
+        with column:
+            if name in charts:
+                show.chart(charts[name], f"{kind}-{number}", f"{name}: {about}")
+            else:
+                st.info(f"{escape_markdown(name)} has no anchor words. Only Space Models do.")

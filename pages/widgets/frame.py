@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from core.errors import HatelensError
-from core.plots.theme import HATE, NON_HATE
+from core.plots.theme import GROUP_NAMED, HATE, NON_HATE
 from core.progress import Progress
 from core.text.mask import mask
 from core.workspace.files import ASSETS, ROOT
@@ -23,7 +23,7 @@ PAGES = {
     "Study": ("science", "Does less bias in the embedding mean a fairer detector?"),
     "Learn": ("school", "From word vectors to fair detectors, in 30 minutes"),
 }
-_COLOURS = f":root {{ --hate: {HATE}; --non-hate: {NON_HATE}; }}"
+_COLOURS = f":root {{ --hate: {HATE}; --non-hate: {NON_HATE}; --group: {GROUP_NAMED}; }}"
 _STYLE = f"<style>{_COLOURS}{(ASSETS / 'style.css').read_text('utf-8')}</style>"
 
 

@@ -1,46 +1,137 @@
-"""One post's verdict and shaded words. Home opens on it, so it imports little."""
+"""One post's verdict, its reasons and its shaded words. Home opens on it, so it imports little."""
 
 import html
+from collections.abc import Sequence
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator as Place
 
-from core.detectors.protocol import Detector, Explanation
+from core.detectors.protocol import THRESHOLD, Detector, Explanation
 from core.evaluation.verdicts import note_on, require_texts, verdict_record
-from core.plots.shading import shaded
+from core.explain.removal import Change, Span, smallest_change, strike
+from core.explain.sentences import describe_change, describe_verdict, percent
+from core.plots.shading import full_push, shaded
+from core.text.words import split_words
+from core.workspace.files import ASSETS
 from pages.widgets.frame import mask_if_on
 
 _KEY = (
-    '<div class="key"><span class="to-hate">pushes toward hate</span> · '
-    '<span class="to-non-hate">pushes toward non-hate</span> · darker is stronger</div>'
+    '<div class="key"><span class="to-hate">toward hate</span> '
+    '<span class="to-non-hate">toward non-hate</span> '
+    '<span class="names-group">names a group</span> '
+    "More colour, more push. Click a word to strike it out.</div>"
+)
+_post = st.components.v2.component(
+    "post",
+    html='<div class="post-holder"></div>',
+    js=(ASSETS / "post.js").read_text("utf-8"),
+    isolate_styles=False,
 )
 
 
-def show_verdict(detector: Detector, text: str, threshold: float = 0.5) -> Explanation | None:
-    """None for a post that the model cannot read."""
+def show_verdict(detector: Detector, text: str, threshold: float = THRESHOLD) -> Explanation | None:
+    return show_verdicts([detector], [st.container()], text, threshold)[0]
+
+
+def show_verdicts(
+    detectors: Sequence[Detector], places: Sequence[Place], text: str, threshold: float = THRESHOLD
+) -> list[Explanation | None]:
+    """Each model's explanation of the post less its struck words; None if it cannot read it.
+
+    The models share their scale of shades, and a word struck out for one is struck out for all.
+    """
     require_texts([text])
-    if note := note_on(text, detector.card):
-        st.html(f'<div class="verdict unread"><b>○ No verdict</b><span>{note}</span></div>')
-        st.html(f'<div class="post" dir="auto" tabindex="0">{html.escape(mask_if_on(text))}</div>')
-        return None
-    explanation = detector.explain([text])[0]
-    record = verdict_record(text, explanation.p_hate, explanation.p_offensive, threshold)
-    side, p = record["prediction"], explanation.p_hate
+    struck = _struck(text)
+    notes = [note_on(text, detector.card) for detector in detectors]
+    explained = [
+        None if note else detector.explain([strike(text, struck)])[0]
+        for detector, note in zip(detectors, notes, strict=True)
+    ]
+    top = full_push(filter(None, explained))
+    for number, (detector, found) in enumerate(zip(detectors, explained, strict=True)):
+        with places[number]:
+            if not found:
+                _unread(text, str(notes[number]))
+                continue
+            shown = strike(mask_if_on(text), struck)
+            change = _change(detector, found, threshold, f"change {number}")
+            _headline(detector, found, threshold, describe_verdict(found, change, threshold, shown))
+            _words(text, shaded(mask_if_on(text), found, top, struck), f"post {number}")
+            if struck:
+                _offer(_as_typed(detector, text, len(struck)), text, [], f"restore {number}")
+            else:
+                sentence = describe_change(found, change, threshold, shown)
+                _offer(sentence, text, change.spans or None, f"try {number}")
+    return explained
+
+
+def _struck(text: str) -> list[Span]:
+    """The words struck out of this post. Another post starts whole."""
+    if st.session_state.get("struck", ("", []))[0] != text:
+        st.session_state["struck"] = (text, [])
+    return st.session_state["struck"][1]
+
+
+def _strike(text: str, spans: Sequence[Sequence[int]]) -> None:
+    asked = set(map(tuple, spans))
+    st.session_state["struck"] = (text, [s for s in split_words(text).spans if s in asked])
+
+
+def _headline(detector: Detector, explanation: Explanation, threshold: float, reason: str) -> None:
+    p = explanation.p_hate
+    record = verdict_record(explanation.text, p, explanation.p_offensive, threshold)
+    side, more = record["prediction"], ""
     what = "hate" if detector.card.positive == "hate" else "hate or offence"
-    chips = f"<b>{'▲' if side == 'hate' else '▼'} {side.capitalize()}</b>"
-    more = ""
+    chip = f"{'▲' if side == 'hate' else '▼'} {side.capitalize()}"
     if record["category"] == "offensive":
-        side, chips = "offensive", "<b>◆ Offensive, not hate</b>"
-        more = f"<span>{_percent(record['p_offensive'])} probability that it is abusive</span>"
-    elif record["targets"]:
-        more = f"<span>Names: {html.escape(', '.join(record['targets']))}</span>"
+        side, chip = "offensive", "◆ Offensive, not hate"
+        abusive = html.escape(percent(record["p_offensive"]))
+        more = f"<span>{abusive} probability that it is abusive</span>"
     st.html(
-        f'<div class="verdict {side}">{chips}'
-        f"<span><strong>{_percent(p)}</strong> probability of {what}</span>"
+        f'<div class="verdict {side}"><b>{chip}</b>'
+        f"<span><strong>{html.escape(percent(p))}</strong> probability of {what}</span>"
         f'<div class="gauge"><i style="width:{p:.1%}"></i></div>{more}</div>'
+        f'<p class="why">{html.escape(reason)}</p>'
     )
-    st.html(shaded(mask_if_on(text), explanation) + _KEY)
-    return explanation
 
 
-def _percent(p: float) -> str:
-    return "&lt;1%" if p < 0.01 else "&gt;99%" if p > 0.99 else f"{p:.0%}"
+def _words(text: str, post: str, key: str) -> None:
+    def on_click() -> None:
+        _strike(text, st.session_state[key].struck or [])
+
+    _post(key=key, data={"post": post + _KEY}, on_struck_change=on_click)
+
+
+def _unread(text: str, note: str) -> None:
+    st.html(f'<div class="verdict unread"><b>○ No verdict</b><span>{note}</span></div>')
+    st.html(f'<div class="post" dir="auto" tabindex="0">{html.escape(mask_if_on(text))}</div>')
+
+
+def _as_typed(detector: Detector, text: str, count: int) -> str:
+    words = "1 word" if count == 1 else f"{count} words"
+    before = percent(detector.predict([text])[0])
+    return f"Scored with {words} struck out. The whole post scores {before}."
+
+
+def _change(detector: Detector, explanation: Explanation, threshold: float, key: str) -> Change:
+    """The last answer is kept, so that choosing a view does not search again."""
+    asked = (detector.card, explanation.text, explanation.logit, threshold)
+    if key not in st.session_state or st.session_state[key][0] != asked:
+        st.session_state[key] = (asked, smallest_change(detector, explanation, threshold))
+    return st.session_state[key][1]
+
+
+def _offer(sentence: str, text: str, spans: list[Span] | None, key: str) -> None:
+    """A sentence, and a button that leaves just these words struck out."""
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.html(f'<p class="change">{html.escape(sentence)}</p>', width="content")
+        if spans is not None:
+            label, icon = ("Try it", "format_strikethrough") if spans else ("Put back", "undo")
+            st.button(
+                label,
+                key,
+                type="tertiary",
+                icon=f":material/{icon}:",
+                on_click=_strike,
+                args=(text, spans),
+            )

@@ -168,15 +168,17 @@ def flagged(question: Place, stage: Place) -> None:
     text = stage.text_input("Try: a post", next(iter(EXAMPLES.values())), max_chars=500)
     if note := note_on(text, detector.card):
         raise HatelensError(f"{note} Type another post.")
-    pushes = detector.explain([text])[0].words.groupby("word", sort=False)["contribution"].sum()
+    words = detector.explain([text])[0].words
+    pushes = words[~words["names_group"]].groupby("word", sort=False)["contribution"].sum()
     if len(pushes) < 2:
-        raise HatelensError("Type a post of two words or more.")
+        raise HatelensError("Type a post with two words or more besides a group's name.")
     options = [word for word in pushes.index if word in pushes.nlargest(4)]
-    why = f"It adds {pushes.max():+.2f} to the logit. Now change that word, or the group."
-    if ask(question, "Which word pushes hardest towards hate?", options, pushes.idxmax(), why):
+    why = f"It adds {pushes.max():+.2f} to the logit. Now click it to strike it out."
+    prompt = "Leaving aside any group's name, which word pushes hardest towards hate?"
+    if ask(question, prompt, options, pushes.idxmax(), why):
         with stage:
             if explained := show_verdict(detector, text):
-                explanation.view("What if", detector, explained, "lesson")
+                explanation.swapped([(detector, explained)])
 
 
 def failing(question: Place, stage: Place) -> None:
