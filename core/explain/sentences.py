@@ -58,7 +58,9 @@ def describe_verdict(
         if toward.phrases or toward.groups:
             return f"{lead}: {_pushing(toward)} toward hate, but {saving} it back."
         return f"{lead}: {saving} it back from hate."
-    if abusive and toward.phrases and not explanation.mentions:
+    if abusive and not (toward.phrases or toward.groups):
+        return f"{lead}: no word pushes far toward hate, which is all that the shading shows."
+    if abusive and not explanation.mentions:
         short = f"{_pushing(toward)} toward hate, but not far enough"
         return f"{lead}: {short}. No group's name was found."
     return f"{lead}: {_spared(explanation, toward, away, threshold)}."
@@ -168,12 +170,12 @@ def _side(explanation: Explanation, sign: int, shown: str, deciding: Sequence[in
 
 
 def _phrases(explanation: Explanation, places: list[int], shown: str) -> list[str]:
-    """These words, quoted. Neighbours make one phrase, even with a small word between them."""
+    """These words, quoted. Neighbours make one phrase, even with two small words between them."""
     text, spans = explanation.text, explanation.spans
     runs: list[list[int]] = []
     for place in places:
         between = spans[runs[-1][-1] + 1 : place] if runs else []
-        if runs and len(between) < 2 and all(text[a:b].lower() in _JOINING for a, b in between):
+        if runs and len(between) < 3 and all(text[a:b].lower() in _JOINING for a, b in between):
             runs[-1].append(place)
         else:
             runs.append([place])

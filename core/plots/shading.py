@@ -3,6 +3,8 @@
 import html
 from collections.abc import Collection, Iterable
 
+import numpy as np
+
 from ..detectors.protocol import Explanation
 from ..explain.removal import Span
 from ..explain.sentences import NOTABLE
@@ -14,7 +16,8 @@ _FAINTEST = 0.1  # of the strongest
 
 def full_push(explanations: Iterable[Explanation]) -> float:
     """The push that gets the strongest shade. Models that are shown together share it."""
-    return max([_FULL, *(abs(e.scores[:, 2]).max(initial=0) for e in explanations)])
+    filled = (e.scores[~np.array(e.is_plain_name, bool), 2] for e in explanations)
+    return max([_FULL, *(abs(pushes).max(initial=0) for pushes in filled)])
 
 
 def shaded(text: str, explanation: Explanation, top: float, struck: Collection[Span] = ()) -> str:

@@ -48,6 +48,7 @@ def explain(text, start=-2.0):
 
 @pytest.mark.parametrize(("text", "start", "sentence"), [
     ("My wives say Jews are filthy vermin", -2, "Flagged for “filthy vermin”, said about Jews."),
+    ("Filthy to the rotten core", -2, "Flagged for “Filthy to the rotten”."),
     ("Those kikes", -2, "Flagged for “kikes”, said about Jews."),
     ("Rude Muslims", -2,
      "Flagged for “Rude”, said about Muslims. The group's name gives most of the push."),
@@ -98,6 +99,10 @@ def test_why_tells_abuse_that_names_no_group_from_hate():
     assert describe_verdict(found, core.smallest_change(Adding(), found)) == (
         "Flagged as offensive, not as hate: “rude” pushes toward hate, but not far enough. "
         "No group's name was found."
+    )
+    found = replace(explain("You fool"), offensive_logit=2.0)
+    assert "no word pushes far toward hate" in describe_verdict(
+        found, core.smallest_change(Adding(), found)
     )
 
 
