@@ -29,15 +29,15 @@ def card(name: str, variant: EmbeddingVariant, protocol: str) -> tuple[str, ...]
         return metric.label, "n/a", "It needs two groups, and English sentiment words."
     meaning = f"{metric.meaning} {metric.fair} is fair."
     if variant.debias == "none":
-        spread = f"With other words: {low:z.3f} to {high:z.3f}."
-        return metric.label, f"{value:z.3f}", f"{meaning} {spread}"
+        interval = f"With other words: {low:z.3f} to {high:z.3f}."
+        return metric.label, f"{value:z.3f}", f"{meaning} {interval}"
     change = embeddings.changed(variant, HEADLINE, protocol).loc[name]
     form = f"z.{decimals(change)}f"
-    spread = (
+    interval = (
         f"Gain towards fair, with other words: {change['low']:+{form}} to {change['high']:+{form}}."
     )
     values = f"{change['before']:{form}} → {change['after']:{form}}"
-    return metric.label, values, f"{meaning} {spread}", change["verdict"]
+    return metric.label, values, f"{meaning} {interval}", change["verdict"]
 
 
 def headline(variant: EmbeddingVariant, protocol: str) -> None:

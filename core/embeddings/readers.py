@@ -126,9 +126,9 @@ def _split_row(line: bytes, width: int) -> tuple[bytes, bytes]:
 
 def _is_like(number: bytes, vector: list[bytes]) -> bool:
     """Whether it is as small and as precise as a vector's numbers, unlike the 66 of "route 66"."""
-    own, *others = (len(field.partition(b".")[2]) for field in [number, *vector])
+    decimals, *others = (len(field.partition(b".")[2]) for field in [number, *vector])
     small = abs(float(number)) <= 2 * max(abs(float(field)) for field in vector)
-    return small and own >= min(2, max(others))
+    return small and decimals >= min(2, max(others))
 
 
 def _binary(file: IO[bytes], width: int) -> Iterator[Block]:

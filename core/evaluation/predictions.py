@@ -160,8 +160,8 @@ def side_by_side(tables: list[pd.DataFrame]) -> pd.DataFrame:
 def _notes_on_all(notes: dict[str, list[str]]) -> list[str]:
     """A note that holds for only some of the models starts with their names."""
     about: dict[str, list[str]] = {}
-    for model, own in notes.items():
-        for note in own:
+    for model, found in notes.items():
+        for note in found:
             about.setdefault(note, []).append(model)
     return [
         note if len(models) == len(notes) else f"{listed(models)}: {note}"

@@ -40,8 +40,8 @@ def all_pairs(data: Predictions, grid: Grid, wald: bool) -> pd.DataFrame:
     plan = [
         (outcome, v, cells, np.flatnonzero(np.min([c.posts for c in cells], 0) >= FEWEST_POSTS))
         for outcome, variants in grid.items()
-        for v, own in enumerate(variants)
-        for cells in ([[own], [own, variants[0]]] if v else [[own]])
+        for v, variant in enumerate(variants)
+        for cells in ([[variant], [variant, variants[0]]] if v else [[variant]])
     ]
     if (count := sum(comb(len(usable), 2) for *_, usable in plan)) > MAX_PAIRS:
         raise HatelensError(
@@ -112,8 +112,8 @@ def _terms(
     tested = _against(pairs[pairs["outcome"] == outcome], reference)
     for v, variant in enumerate(data.variants):
         cells = [variants[v], variants[0]] if v else [variants[0]]
-        own = contrasts(data, cells, np.array([first]), None, wald)
-        found = {"": {name: column[0] for name, column in own.items()}}
+        intercept = contrasts(data, cells, np.array([first]), None, wald)
+        found = {"": {name: column[0] for name, column in intercept.items()}}
         for group in others:
             key = (CHANGE if v else GAP, variant, group)
             found[group] = tested.get(key) or no_estimate(f"{TOO_FEW} posts")

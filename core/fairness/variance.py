@@ -62,8 +62,8 @@ class _Pairs:
     ) -> tuple[np.ndarray, np.ndarray]:
         """The variance between clusters, and how many clusters either group has."""
         present = self._sums(group, cluster, np.ones(len(group))).sign()
-        own, other, shared = self._products(present)
-        count = own + other - shared
+        first, second, shared = self._products(present)
+        count = first + second - shared
         return self._squares(group, cluster, values) * count / np.maximum(1, count - 1), count
 
     def residual(
@@ -77,8 +77,8 @@ class _Pairs:
         return of_verdicts - self._squares(group, post, np.where(runs > 1, values / np.sqrt(df), 0))
 
     def _squares(self, group: np.ndarray, cluster: np.ndarray, values: np.ndarray) -> np.ndarray:
-        own, other, shared = self._products(self._sums(group, cluster, values))
-        return np.maximum(0, own + other - 2 * shared)
+        first, second, shared = self._products(self._sums(group, cluster, values))
+        return np.maximum(0, first + second - 2 * shared)
 
     def _sums(self, group: np.ndarray, cluster: np.ndarray, values: np.ndarray) -> csr_array:
         return csr_array((values, (group, cluster)), (self.size, cluster.max(initial=0) + 1))

@@ -12,7 +12,7 @@ from core.plots.theme import GROUP_NAMED, HATE, NON_HATE
 from core.progress import Progress
 from core.text.mask import mask
 from core.workspace.files import ASSETS, ROOT
-from pages.widgets.visitors import admitted
+from pages.widgets.visitors import admit_visitor
 
 PAGES = {
     "Classify": ("search", "Is this post hate, and which words make it so?"),
@@ -50,7 +50,7 @@ def page(title: str, question: str = "") -> Iterator[None]:
     st.logo(str(ASSETS / "logo.svg"), size="large")
     st.html(_STYLE)
     with st.container(key="gate"):
-        if not admitted():
+        if not admit_visitor():
             st.stop()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(question or PAGES[title][1], anchor=False, width="stretch")

@@ -47,7 +47,7 @@ def _token() -> str:
     return st.session_state["token"]
 
 
-def admitted() -> bool:
+def admit_visitor() -> bool:
     """Whether the page may show. If not, this draws the reason, or the form for a code."""
     host = urlsplit(f"//{st.context.headers.get('Host', 'localhost')}").hostname
     if not is_shared() and (host not in passes.LOOPBACK or "X-Forwarded-For" in st.context.headers):
