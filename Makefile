@@ -58,8 +58,10 @@ wide: base
 	$(TRAIN) space --start $< --pace 1 --epochs 3 --seed 21 --name $@
 gentle: base
 	$(TRAIN) space --start $< --epochs 1 --seed 20 --name $@
-new-space: wide gentle
+mean: wide gentle
 	$(AVERAGE) $^ --name $@
+new-space: mean
+	$(HATELENS) models effects $< --dataset hate-mix --posts 22000 --name $@ --overwrite
 
 new-ssm new-semi-ssm: new-%: .venv/installed
 	$(TRAIN) $* --name $@

@@ -1,7 +1,7 @@
 """`models`: saved models."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -16,9 +16,14 @@ from .options import (
     TextColumn,
     workspace_of,
 )
-from .output import say, show_table
+from .output import progress_bar, say, show_table
 
-app = typer.Typer(help="List, export, import, average and delete saved models.")
+if TYPE_CHECKING:
+    from ..datasets.dataset import Dataset
+
+app = typer.Typer(
+    help="List, export, import, average and delete saved models, or teach word effects."
+)
 
 
 @app.callback(invoke_without_command=True)
@@ -81,13 +86,48 @@ def average(
     overwrite: Overwrite = False,
 ) -> None:
     """Average the weights of fine-tuned Space Models that were trained on one data set."""
-    from ..detectors.store import model_file, read_card
-    from ..evaluation.predictions import dataset_for
     from ..training.averaging import average_models
 
-    card = read_card(model_file(models[0], workspace_of()))
+    data = _data_for(models[0], dataset, text_column, label_column, hate_label, label_threshold)
+    with progress_bar() as progress:
+        average_models(models, data, name, workspace_of(), overwrite, progress)
+    say(f"Saved as {name}")
+
+
+@app.command()
+def effects(
+    model: str,
+    dataset: DatasetOption,
+    name: Annotated[str, typer.Option(help="What to save the result as.")],
+    posts: Annotated[int | None, typer.Option(min=1, help="Most posts to sample [4,000].")] = None,
+    text_column: TextColumn = None,
+    label_column: LabelColumn = None,
+    hate_label: HateLabel = None,
+    label_threshold: LabelThreshold = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Teach a fine-tuned Space Model its words' effects afresh. Its scores do not change."""
+    from ..training.effects import POSTS, add_effects
+
+    data = _data_for(model, dataset, text_column, label_column, hate_label, label_threshold)
+    with progress_bar() as progress:
+        add_effects(model, data, name, workspace_of(), posts or POSTS, overwrite, progress)
+    say(f"Saved as {name}")
+
+
+def _data_for(
+    model: str,
+    dataset: str,
+    text_column: str | None,
+    label_column: str | None,
+    hate_label: list[str] | None,
+    label_threshold: float | None,
+) -> "Dataset":
+    from ..detectors.store import model_file, read_card
+    from ..evaluation.predictions import dataset_for
+
     data = dataset_for(
-        card,
+        read_card(model_file(model, workspace_of())),
         dataset,
         text_column=text_column,
         label_column=label_column,
@@ -96,8 +136,7 @@ def average(
     )
     for note in data.notes:
         say(note)
-    average_models(models, data, name, workspace_of(), overwrite)
-    say(f"Saved as {name}")
+    return data
 
 
 @app.command(cls=Command)

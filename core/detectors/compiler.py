@@ -19,7 +19,6 @@ from ..workspace.files import ASSETS
 from .graph import INPUTS, OUTPUTS, GraphRuntime
 from .networks.network import Inputs, Network, to_inputs
 from .networks.runtime import TorchRuntime
-from .networks.space import SpaceNetwork
 from .neural import post_logits
 from .protocol import sigmoid
 from .readers import PieceReader, TransformersReader
@@ -43,7 +42,7 @@ class _Traced(nn.Module):
 
     def forward(self, tokens: Tensor, mask: Tensor, content: Tensor) -> tuple[Tensor, ...]:
         inputs = Inputs(tokens, mask, content)
-        if isinstance(self.network, SpaceNetwork):
+        if self.network.attributes:
             return self.network.attribute(inputs)
         return (self.network(inputs),)
 
@@ -106,7 +105,7 @@ def _export(network: Network, batch: Batch) -> onnx.ModelProto:
         _Traced(network).eval(),
         example,
         input_names=INPUTS,
-        output_names=OUTPUTS if isinstance(network, SpaceNetwork) else OUTPUTS[:1],
+        output_names=OUTPUTS if network.attributes else OUTPUTS[:1],
         dynamic_shapes=[{0: "windows", 1: "length"}] * len(INPUTS),
         verbose=False,
     )

@@ -14,7 +14,7 @@ from .readers import PieceReader, Reader
 from .windows import Batch, Windows
 
 INPUTS = ("tokens", "mask", "content")
-OUTPUTS = ("logits", "attributions")  # the second where the network splits its logit exactly
+OUTPUTS = ("logits", "attributions")  # the second where the network attributes its logit itself
 
 onnxruntime.disable_telemetry_events()  # in case a program loaded it before hatelens
 
@@ -46,8 +46,6 @@ class GraphRuntime:
         return self._run_all(windows, attribute=False)
 
     def attribute(self, windows: Windows) -> Iterable[Output]:
-        if self.constant is None:
-            return self.in_torch().attribute(windows)
         return self._run_all(windows, attribute=True)
 
     def integrate_gradients(self, windows: Windows, steps: int) -> Iterable[Output]:

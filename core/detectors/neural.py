@@ -1,17 +1,22 @@
 """Any network as a detector: posts into windows, through a runtime, and back into words."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from ..progress import Progress, silent
-from ..text.words import Words, chunks
+from ..text.words import Words, chunks, split_words
 from .card import Card
 from .protocol import Detector, Explanation, Scores, pushes
 from .readers import Reader
-from .windows import Batch, Windows, combine_windows, window_weights
+from .shapley import fixed_orders, shapley_values
+from .windows import BUDGET, Batch, Windows, combine_windows, window_weights
+
+# About how many words a window's fragments hold, where a model's contributions are sampled
+SAMPLED_WORDS = {"gru": 4096, "classifier": 1024}
 
 
 class Output(NamedTuple):
@@ -25,7 +30,7 @@ class Runtime(Protocol):
 
     reader: Reader
     classes: tuple[str, ...]
-    constant: float | None  # what the contributions leave of the logit, if that is one number
+    constant: float | None  # the logit of no words; None where the network cannot `attribute`
 
     def score(self, windows: Windows) -> Iterable[Output]: ...
 
@@ -35,7 +40,7 @@ class Runtime(Protocol):
 
 
 class NeuralDetector(Detector):
-    """It changes nothing as it runs, so threads can share it."""
+    """Nothing that it holds depends on a post, so threads can share it."""
 
     def __init__(self, card: Card, runtime: Runtime) -> None:
         self.card, self.runtime = card, runtime
@@ -57,29 +62,56 @@ class NeuralDetector(Detector):
     def _explain(self, posts: list[Words], steps: int) -> Iterator[Explanation]:
         runtime, anchors = self.runtime, self.card.recipe.anchors
         windows, bounds = runtime.reader.read(posts), np.cumsum([0, *(len(p.spans) for p in posts)])
-        outputs = (
-            runtime.integrate_gradients(windows, steps) if steps else runtime.attribute(windows)
-        )
+        if steps:
+            outputs = runtime.integrate_gradients(windows, steps)
+        elif runtime.constant is None:
+            outputs = self._sample(windows)
+        else:
+            outputs = runtime.attribute(windows)
         logits, contributions, cosines = _by_word(outputs, windows, bounds[-1], runtime)
-        scores, exact = pushes(contributions), runtime.constant is not None and not steps
-        if exact and anchors:
+        scores = pushes(contributions)
+        if anchors and not steps:
             scores[:, 0] = cosines[:, : len(anchors.hate)].mean(axis=1)
             scores[:, 1] = cosines[:, len(anchors.hate) :].mean(axis=1)
         for post, row, (a, b) in zip(posts, logits.tolist(), pairwise(bounds), strict=True):
             logit, offensive = row[0], row[1] if "offensive" in runtime.classes else None
-            if runtime.constant is not None and exact:
-                constant, near = runtime.constant, cosines[a:b]
-            else:
-                constant, near = logit - contributions[a:b].sum(), None
+            # Gradients are only a comparison, and have no constant of their own.
+            constant = logit - contributions[a:b].sum() if steps else self._constant
+            near = cosines[a:b] if anchors and not steps else None
             yield Explanation(post.text, logit, constant, post.spans, scores[a:b], near, offensive)
+
+    @cached_property
+    def _constant(self) -> float:
+        """The logit of a post with no words."""
+        if self.runtime.constant is not None:
+            return self.runtime.constant
+        return hate_logits(self.runtime, self.runtime.reader.read([split_words("")])).item()
+
+    def _sample(self, windows: Windows) -> Iterator[Output]:
+        logits = window_logits(self.runtime, windows)
+        orders = partial(fixed_orders, budget=SAMPLED_WORDS[self.card.recipe.kind])
+        score = partial(hate_logits, self.runtime)
+        values = shapley_values(score, windows, logits[:, 0], self._constant, orders)
+        for batch in windows.batches(BUDGET):
+            yield Output(batch, logits[batch.rows], windows.laid_out(values, batch)[..., None])
 
 
 def post_logits(runtime: Runtime, windows: Windows) -> np.ndarray:
     """(posts, classes)"""
+    return _by_post(window_logits(runtime, windows), windows)
+
+
+def hate_logits(runtime: Runtime, windows: Windows) -> np.ndarray:
+    """(windows,)"""
+    return window_logits(runtime, windows)[:, 0]
+
+
+def window_logits(runtime: Runtime, windows: Windows) -> np.ndarray:
+    """(windows, classes)"""
     logits = np.empty((len(windows.post), len(runtime.classes)))
     for output in runtime.score(windows):
         logits[output.batch.rows] = output.logits
-    return _by_post(logits, windows)
+    return logits
 
 
 def _by_post(logits: np.ndarray, windows: Windows) -> np.ndarray:

@@ -63,6 +63,11 @@ class Windows:
                 np.array([row]), self.ids[None, start:end], mask, self.word[None, start:end]
             )
 
+    def laid_out(self, values: np.ndarray, batch: Batch) -> np.ndarray:
+        """A value for each of `ids`, as (windows, length) for this batch, with 0 on padding."""
+        places = self.bounds[batch.rows, None] + np.arange(batch.mask.shape[1])
+        return np.where(batch.mask, values.take(places, mode="clip"), 0)
+
     def _batch(self, rows: np.ndarray, length: int) -> Batch:
         places = self.bounds[rows, None] + np.arange(length)
         mask = places < self.bounds[rows + 1, None]

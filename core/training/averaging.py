@@ -9,16 +9,24 @@ from ..detectors.networks.restoring import restore_network
 from ..detectors.networks.runtime import inference_runtime
 from ..detectors.store import new_file, read_model, save_model
 from ..errors import HatelensError
+from ..progress import Progress, silent
 from ..text.words import fingerprint
 from ..workspace.folders import Workspace
+from .effects import scoring_weights, teach_effects
 from .fitting import calibrate, read_examples
+from .run import TrainingRun
 from .train import validation_posts
 
 
 def average_models(
-    names: Sequence[str], dataset: Dataset, name: str, workspace: Workspace, overwrite: bool = False
+    names: Sequence[str],
+    dataset: Dataset,
+    name: str,
+    workspace: Workspace,
+    overwrite: bool = False,
+    progress: Progress = silent,
 ) -> None:
-    """Save the models' mean, calibrated on the data's validation split.
+    """Save the models' mean, calibrated on the data's validation split, with its own effect head.
 
     Runs from one pretrained encoder err in different ways but stay close enough to average, so
     the mean gains much of what an ensemble would, at the size and speed of one model.
@@ -39,7 +47,7 @@ def average_models(
             )
     mean = {
         key: np.mean([w[key] for w in weights], axis=0, dtype=np.float32).astype(value.dtype)
-        for key, value in weights[0].items()
+        for key, value in scoring_weights(weights[0]).items()
     }
     validation = validation_posts(dataset, cards)
     card = first.model_copy(
@@ -53,6 +61,6 @@ def average_models(
     network = inference_runtime(restore_network(card, mean, workspace)).network
     calibrate(network, read_examples(network, validation))
     calibrated = {key: getattr(network, key).cpu().numpy() for key in ("scale", "constant")}
-    save_model(
-        card, {key: np.asarray(w) for key, w in mean.items()} | calibrated, workspace, overwrite
-    )
+    mean = {key: np.asarray(w) for key, w in mean.items()} | calibrated
+    run = TrainingRun(dataset.split("train"), validation, workspace, progress, [])
+    save_model(card, teach_effects(card, mean, run, earlier=weights[0]), workspace, overwrite)

@@ -129,7 +129,7 @@ def fit(
         for batch in data.windows.batches(schedule.budget, random):
             seen += len(batch.rows)
             done = epoch + seen / len(data.windows.post)
-            factor = _annealing(done / schedule.epochs) if schedule.anneal else 1.0
+            factor = annealing(done / schedule.epochs) if schedule.anneal else 1.0
             for group, rate in zip(optimiser.param_groups, rates, strict=True):
                 group["lr"] = rate * factor
             wrong, unclear = _losses(network, batch, data)
@@ -152,7 +152,7 @@ def fit(
 
     network.load_state_dict(state["best"], strict=False)
     calibrate(network.eval(), validation)
-    checkpoint.discard()
+    run.checkpoints.append(checkpoint)
     return state["loss"]
 
 
@@ -201,7 +201,7 @@ def _validation_loss(network: Network, data: Examples) -> float:
     return float(np.average(np.logaddexp(0, -margins), weights=data.weights))
 
 
-def _annealing(done: float, warm_up: float = 0.06) -> float:
+def annealing(done: float, warm_up: float = 0.06) -> float:
     return max(0.02, min(done / warm_up, (1 - done) / (1 - warm_up)))
 
 

@@ -1,11 +1,12 @@
 """What a trainer is given."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pandas as pd
 
 from ..detectors.protocol import Detector
 from ..progress import Progress
+from ..workspace.cache import CacheEntry
 from ..workspace.folders import Workspace
 
 
@@ -17,3 +18,4 @@ class TrainingRun:
     progress: Progress
     inputs: list[object]  # the content of all that decides the model, which keys its checkpoints
     teacher: Detector | None = None
+    checkpoints: list[CacheEntry] = field(default_factory=list)  # kept until the whole run ends

@@ -13,13 +13,14 @@ from ..datasets.splits import held_out
 from ..detectors.card import Card, Recipe, Trained
 from ..detectors.loading import load_detector
 from ..detectors.protocol import Detector
-from ..detectors.store import new_file, save_model
+from ..detectors.store import new_file, read_model, save_model
 from ..errors import HatelensError
 from ..progress import Progress, silent
 from ..text.language import is_english
 from ..text.words import fingerprint, split_words
 from ..workspace.folders import Workspace, default_workspace
 from .augment import draw
+from .effects import teach_effects
 from .gru import train_gru
 from .head import train_head
 from .recipes import make_recipe, recipe_content, source_cards
@@ -39,8 +40,14 @@ TRAINERS: dict[str, Callable[[Card, TrainingRun], Trained]] = {
 
 
 def fit_model(
-    recipe: Recipe, dataset: Dataset, name: str, workspace: Workspace, progress: Progress = silent
+    recipe: Recipe,
+    dataset: Dataset,
+    name: str,
+    workspace: Workspace,
+    progress: Progress = silent,
+    effects: bool = False,
 ) -> Trained:
+    """With `effects`, a fine-tuned model gets its effect head, which scoring does not need."""
     train, sources = dataset.split("train"), source_cards(recipe, workspace)
     if min(train["label"].nunique(), dataset.split("validation")["label"].nunique()) < 2:
         raise HatelensError(
@@ -73,7 +80,13 @@ def fit_model(
     torch.manual_seed(recipe.seed)
     teacher = load_detector(recipe.teacher, workspace=workspace) if recipe.teacher else None
     run = TrainingRun(train, validation, workspace, progress, inputs, teacher)
-    return TRAINERS[recipe.kind](card, run)
+    card, weights = TRAINERS[recipe.kind](card, run)
+    if effects and recipe.fine_tuned:
+        earlier = read_model(recipe.start, workspace)[1] if recipe.start else {}
+        weights = teach_effects(card, weights, run, earlier)
+    for checkpoint in run.checkpoints:
+        checkpoint.discard()
+    return card, weights
 
 
 def _is_english(texts: pd.Series) -> bool:
@@ -110,6 +123,7 @@ def train(
     """
     workspace, recipe = workspace or default_workspace(), make_recipe(kind, **options)
     name = new_file(name, workspace, overwrite).stem
-    save_model(*fit_model(recipe, dataset, name, workspace, progress), workspace, overwrite)
+    card, weights = fit_model(recipe, dataset, name, workspace, progress, effects=True)
+    save_model(card, weights, workspace, overwrite)
     progress("Compiling", 0, 1)
     return load_detector(name, workspace=workspace)

@@ -8,12 +8,10 @@ import torch
 from gensim.test.utils import datapath
 from hypothesis import given
 from hypothesis import strategies as st
-from safetensors import safe_open
 from transformers import AutoModel, AutoTokenizer, pipeline
 
 from core import Anchors, HatelensError, list_models, load_detector
 from core.detectors.networks.restoring import with_anchors
-from core.detectors.store import model_file
 from core.detectors.windows import OVERLAP, WIDTH, cut_windows
 from core.workspace.files import ASSETS
 
@@ -26,15 +24,14 @@ GARDEN = (
 )
 
 
-@pytest.mark.parametrize("name", ["space", "ssm", "semi-ssm"])
+@pytest.mark.parametrize("name", MODELS)
 @given(
     text=st.text(max_size=60)
     | st.lists(st.sampled_from(HATEFUL.split()), max_size=200).map(" ".join)
 )
-def test_contributions_and_one_constant_add_up_to_the_logit(shipped, name, text, workspace):
+def test_contributions_and_the_logit_of_no_words_add_up_to_the_logit(shipped, name, text):
     explanation = shipped(name).explain([text])[0]
-    with safe_open(model_file(name, workspace), "numpy") as file:
-        assert explanation.constant == file.get_tensor("constant").item()
+    assert explanation.constant == pytest.approx(shipped(name).score([""]).logits["hate"][0])
     words = explanation.words
     assert words["contribution"].sum() + explanation.constant == pytest.approx(
         explanation.logit, abs=2e-3
@@ -134,7 +131,9 @@ def test_a_hub_classifier_agrees_with_its_pipeline():
         next(s["score"] for s in row if s["label"] == "NEGATIVE")
         for row in pipeline("text-classification", name, top_k=None)(texts)
     ]
-    explanations = load_detector(f"hf:{name}#negative").explain(texts)
+    empty, *explanations = load_detector(f"hf:{name}#negative").explain(["", *texts])
+    for e in explanations:
+        assert e.constant == empty.logit == pytest.approx(e.logit - e.scores[:, 2].sum())
     assert [e.p_hate for e in explanations] == pytest.approx(theirs, abs=0.02)
     assert explanations[1].words.at[0, "contribution"] < 0
 

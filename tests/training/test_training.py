@@ -16,6 +16,7 @@ from core.detectors.networks.space import SpaceNetwork
 from core.detectors.store import read_model, save_model
 from core.text.words import fingerprint, text_key
 from core.training.calibration import platt
+from core.training.effects import head_weights
 from core.training.recipes import recipe_content
 from core.training.train import fit_model, validation_posts
 from core.workspace.folders import default_workspace
@@ -44,6 +45,10 @@ def test_a_model_learns_what_holds_on_new_posts(dataset, workspace, kind, option
     fresh = fresh[~fresh["text"].isin(dataset.posts["text"])]
     p_hate = trained.predict(fresh["text"])
     assert metrics.roc_auc_score(fresh["grade"] == "hate", p_hate) > 0.65
+    empty, post = trained.explain(["", fresh["text"].iloc[0]])
+    assert post.constant == pytest.approx(empty.logit)
+    assert post.constant + post.scores[:, 2].sum() == pytest.approx(post.logit, abs=2e-3)
+    assert bool(head_weights(read_model("learner", workspace)[1])) == trained.card.recipe.fine_tuned
     in_torch = restore(*read_model("learner", workspace), workspace)
     assert np.abs(in_torch.predict(fresh["text"]) - p_hate).mean() < 0.02
 
@@ -89,6 +94,7 @@ def test_an_average_holds_the_mean_of_its_models_weights(cli, dataset, posts_fil
     )
     assert np.abs(one - other).max() > 2e-3
     np.testing.assert_allclose(mean, (one + other) / 2, atol=3e-4)
+    assert head_weights(read_model("mean", default_workspace())[1])
 
 
 def test_a_stopped_run_resumes_to_the_same_model(dataset):

@@ -45,6 +45,7 @@ class Network(Body):
     """A model's logit for a window is `scale * score + constant`; calibration sets those two."""
 
     classes: tuple[str, ...] = ("hate",)
+    attributes = False  # whether it has `attribute`
 
     def __init__(self, reader: Reader) -> None:
         super().__init__()
@@ -67,6 +68,10 @@ class Network(Body):
 
     def forward(self, inputs: Inputs, embedded: Tensor | None = None) -> Tensor:
         return self.judge(inputs, embedded)[0]
+
+    def attribute(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
+        """Logits, and (windows, length, 1 + anchors): each token's contribution, then cosines."""
+        raise NotImplementedError
 
     def penalty(self) -> Tensor | float:
         return 0.0

@@ -9,6 +9,7 @@ from ..kinds import KINDS
 from ..neural import NeuralDetector
 from ..protocol import Detector
 from ..vectors import VectorReader
+from .effects import PREFIX, EffectNetwork
 from .encoder import Encoder
 from .gru import GruNetwork
 from .head import HeadNetwork
@@ -31,7 +32,10 @@ def restore_network(card: Card, weights: Weights, workspace: Workspace) -> Netwo
         encoder = Encoder(recipe.encoder, workspace, card.pin, depth)
         if recipe.fine_tuned:
             encoder.unfreeze()
-        network = SpaceNetwork(encoder, recipe) if recipe.anchors else HeadNetwork(encoder)
+        if any(name.startswith(PREFIX) for name in weights):
+            network = EffectNetwork(encoder, recipe)
+        else:
+            network = SpaceNetwork(encoder, recipe) if recipe.anchors else HeadNetwork(encoder)
     with as_user_error(f"The weights of {card.name} do not fit its card", KeyError, RuntimeError):
         network.load_weights(weights)
     return network

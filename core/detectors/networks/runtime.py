@@ -9,15 +9,12 @@ from ..neural import Output
 from ..windows import BUDGET, Batch, Windows
 from .encoder import EncoderNetwork
 from .network import Inputs, Network, accelerate, to_inputs
-from .space import SpaceNetwork
-
-GRADIENT_STEPS = 8
 
 
 class TorchRuntime:
     def __init__(self, network: Network) -> None:
         self.network, self.reader, self.classes = network, network.reader, network.classes
-        self.constant = network.constant.item() if isinstance(network, SpaceNetwork) else None
+        self.constant = network.constant.item() if network.attributes else None
 
     @torch.no_grad()
     def score(self, windows: Windows) -> Iterator[Output]:
@@ -26,9 +23,6 @@ class TorchRuntime:
 
     @torch.no_grad()
     def attribute(self, windows: Windows) -> Iterator[Output]:
-        if not isinstance(self.network, SpaceNetwork):
-            yield from self.integrate_gradients(windows, GRADIENT_STEPS)
-            return
         for batch, inputs in self._batches(windows):
             logits, attributions = self.network.attribute(inputs)
             yield Output(batch, logits.cpu().numpy(), attributions.cpu().numpy())

@@ -33,6 +33,7 @@ class SpaceNetwork(EncoderNetwork):
     """
 
     maps: Tensor
+    attributes = True
 
     def __init__(self, encoder: Encoder, recipe: Recipe) -> None:
         """The anchors are empty, until `embed_anchor_words` or `load_weights`."""
@@ -78,12 +79,14 @@ class SpaceNetwork(EncoderNetwork):
         return self._logits(self._pool(s, inputs.content)[0], vectors, inputs.content), s
 
     def attribute(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
-        """Logits, and (windows, length, 1 + anchors): each token's contribution, then cosines."""
-        vectors = self.vectors(inputs)
-        score, shares = self._pool(vectors @ self._direction(), inputs.content)
+        return self.split(self.vectors(inputs), inputs.content)
+
+    def split(self, vectors: Tensor, content: Tensor) -> tuple[Tensor, Tensor]:
+        """Logits, and (windows, length, 1 + anchors): each token's exact share, then cosines."""
+        score, shares = self._pool(vectors @ self._direction(), content)
         cosines = vectors @ normalize(self.anchors, dim=-1).T  # (windows, length, anchors)
         shares = self.scale * shares[..., None]
-        return self._logits(score, vectors, inputs.content), torch.cat([shares, cosines], dim=-1)
+        return self._logits(score, vectors, content), torch.cat([shares, cosines], dim=-1)
 
     def penalty(self) -> Tensor | float:
         """λ1·Σ 1/(1 − cos(μk, μl)) + λ2·Σ 1/Var(Sk): spaces apart, and each one spread out."""
