@@ -3,16 +3,17 @@
 import pandas as pd
 
 from ..text.mask import mask
-from .topics import SLURS
+from .topics import IDENTITY, SLURS
 
 
 def strongest(table: pd.DataFrame, each: int, min_count: int) -> pd.DataFrame:
     """The words that surely lean furthest each way, and the commonest names of groups.
 
     Names are chosen by use and not by score, so that those which the model leaves alone show too.
+    Other words of identity, such as "brown", are left out: they are a target and not the offence.
     """
     is_scrap = table["word"].str.fullmatch("[a-z]")  # such as the end of "don t"
-    common = table[(table["count"] >= min_count) & ~is_scrap]
+    common = table[(table["count"] >= min_count) & ~is_scrap & (table["topic"] != IDENTITY)]
     slurs = common[common["topic"] == SLURS].nlargest(each // 6, "count")
     parts = [
         common[common["leans"] == "hate"].nsmallest(each, "high"),

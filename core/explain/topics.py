@@ -14,7 +14,7 @@ from ..text.mask import mask
 from ..workspace.files import ASSETS
 from ..workspace.text_files import read_toml
 
-OTHER, SLURS = "other", "slurs"
+OTHER, SLURS, IDENTITY = "other", "slurs", "identity"
 NEAR = 0.55  # the least cosine at which a word takes a listed word's topic
 
 

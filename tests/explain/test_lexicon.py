@@ -161,7 +161,9 @@ def test_a_shipped_table_can_be_put_before_a_class(model):
     assert {"gays", "blacks", "jew"} < set(names.index)
     assert set(names["leans"]) == {"group"}
     assert names["anchor"].isna().all()
-    assert set(strongest(table.reset_index(), 20, 8)["leans"]) >= {"hate", "group"}
+    drawn = strongest(table.reset_index(), 100, 8)
+    assert set(drawn["leans"]) >= {"hate", "group"}
+    assert {"romanians", "brown"}.isdisjoint(drawn.loc[drawn["leans"] == "hate", "word"])
 
 
 @pytest.mark.parametrize("model", ["space", "ssm"])
