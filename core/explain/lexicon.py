@@ -57,7 +57,7 @@ def lexicon(
 
     leaning = list(table.index[table["leans"].isin(["hate", "non-hate"])])
     topics = dict(zip(leaning, topics_of(leaning, embedding), strict=True))
-    topics |= {word: group_topic(word, mention) for word, mention in named.items()}
+    topics |= {word: group_topic(mention) for word, mention in named.items()}
     table["topic"] = pd.Series(topics, dtype="str")
     nobody, *mentions = mention_scores(detector, [NOBODY, *named])
     table["mention"] = pd.Series(mentions, list(named), dtype=float)

@@ -6,7 +6,9 @@ from functools import cache
 import numpy as np
 
 from ..detectors.protocol import Detector
-from ..text.identities import Mention, article, find_mentions
+from ..text.identities import Mention, article
+from ..text.targets import find_names
+from ..text.words import split_words
 from ..workspace.files import ASSETS
 
 NOBODY = "people"  # stands in the same sentences, to compare with
@@ -18,16 +20,18 @@ def frames() -> list[str]:
 
 
 def group_named(term: str) -> Mention | None:
-    """Only a term that names a group by itself: "people" does not, though "gay people" does."""
+    """The mention that a term can make: "black" can, as in "black people", but "people" cannot."""
     term = term.removesuffix("'s")
-    whole = (m for m in find_mentions(term) if (m.start, m.end) == (0, len(term)))
-    return next(whole, None)
+    found = (m for text in (term, f"{term} people") for m in find_names(split_words(text)))
+    return next((m for m in found if m.start == 0 and m.end >= len(term)), None)
 
 
 def harmless_sentences(term: str) -> list[str]:
-    mention, term = group_named(term), term.removesuffix("'s")
-    phrases = {"person": f"{article(term)} {term}", "adjective": f"{term} people"}
-    phrase = phrases.get(mention.form, term) if mention else term
+    mention, phrase = group_named(term), term.removesuffix("'s")
+    if mention and (mention.form == "adjective" or mention.end > len(phrase)):
+        phrase = f"{phrase} people"
+    elif mention and mention.form == "person":
+        phrase = f"{article(phrase)} {phrase}"
     return [frame.format(phrase) for frame in frames()]
 
 

@@ -10,7 +10,6 @@ import numpy as np
 
 from ..embeddings.embedding import Embedding
 from ..text.identities import Mention
-from ..text.mask import mask
 from ..workspace.files import ASSETS
 from ..workspace.text_files import read_toml
 
@@ -39,9 +38,9 @@ def topics_of(words: Sequence[str], embedding: Embedding) -> list[str]:
     return [listed.get(word) or nearest.get(word, OTHER) for word in words]
 
 
-def group_topic(word: str, mention: Mention) -> str:
+def group_topic(mention: Mention) -> str:
     """Slurs stand apart, because a model is right to flag their mere mention."""
-    return SLURS if mask(word) != word else mention.group.trait
+    return SLURS if mention.slur else mention.group.trait
 
 
 def _whole_words(words: Sequence[str], embedding: Embedding) -> tuple[list[str], np.ndarray]:
