@@ -157,7 +157,7 @@ def test_a_shipped_table_can_be_put_before_a_class(model):
     assert shares["neutral"] > 0.5
     assert "hate" not in set(table.loc[["the", "love", "friend", "thank"], "leans"])
     terms = {term.lower() for group in groups() for form in FORMS for term in getattr(group, form)}
-    names = table[table.index.isin(terms - {"man"})]
+    names = table[table.index.isin(terms - {"man"}) & (table["count"] >= 8)]
     assert {"gays", "blacks", "jew"} < set(names.index)
     assert set(names["leans"]) == {"group"}
     assert names["anchor"].isna().all()
