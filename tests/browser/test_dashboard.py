@@ -69,7 +69,7 @@ def test_words_reads_a_users_corpus_and_shows_a_failed_request_plainly(
     choose(page, "Corpus", "Your own table")
     upload(page, posts_file)
     expect(page.get_by_text("from all 400 posts of posts.csv")).to_be_visible()
-    expect(page.get_by_test_id("stDataFrame")).to_have_count(2)  # posts, and neighbours
+    expect(page.get_by_role("region", name="Its posts")).to_be_visible()
 
 
 def test_a_file_is_reviewed_and_downloaded_with_its_columns(page, url, upload, tmp_path):
