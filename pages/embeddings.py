@@ -6,7 +6,7 @@ from core.bias.metrics import HEADLINE, METRICS
 from core.bias.variant import EmbeddingVariant
 from pages.views.embeddings import costs, explore, lab, materials
 from pages.widgets import embeddings, show
-from pages.widgets.choices import IN_URL, is_ready, pick_one, pick_variant
+from pages.widgets.choices import IN_URL, ensure_embedding, pick_one, pick_variant
 from pages.widgets.frame import fragment, page, showing_errors
 from pages.widgets.walk import walk_through
 
@@ -64,7 +64,7 @@ def laboratory() -> None:
     st.session_state.update(st.session_state.pop("added", {}))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         variant, protocol = pick_variant(), pick_protocol()
-    if not is_ready(variant.embedding):
+    if not ensure_embedding(variant.embedding):
         return
     with st.container(), showing_errors():
         headline(variant, protocol)

@@ -22,7 +22,7 @@ from pages.widgets.choices import (
     UPLOAD,
     dataset_names,
     edit_anchors,
-    is_ready,
+    ensure_embedding,
     pick_named,
     pick_variant,
 )
@@ -119,7 +119,7 @@ def form() -> None:
     if "embedding" in KINDS[kind].options:
         variant = pick_variant()
         options |= variant.options
-        ready &= is_ready(variant.embedding)
+        ready &= ensure_embedding(variant.embedding)
     if "encoder" in KINDS[kind].options:
         encoder_settings(kind, load, options)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):

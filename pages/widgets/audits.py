@@ -13,7 +13,7 @@ from core.detectors.protocol import THRESHOLD
 from core.evaluation.predictions import BY, groupings_in, side_by_side, texts_by_id
 from core.evaluation.results import cached_predictions, provenance, shipped_result
 from core.fairness.table import Predictions, read_predictions
-from pages.widgets.choices import IN_URL, has_data
+from pages.widgets.choices import IN_URL, ensure_dataset
 from pages.widgets.frame import progress_bar
 from pages.widgets.models import model_version
 from pages.widgets.visitors import current_workspace
@@ -51,7 +51,7 @@ class AuditSource:
 
 
 def with_posts(rows: pd.DataFrame, dataset: str) -> pd.DataFrame | None:
-    if not has_data(dataset):
+    if not ensure_dataset(dataset):
         return None
     texts = _posts(dataset)
     return rows.assign(post=[texts.get(post, post) for post in rows["post"]])
@@ -75,7 +75,7 @@ def named(models: list[str], dataset: str, pick: Callable[[list[str]], str]) -> 
 def _predictions(model: str, dataset: str) -> pd.DataFrame | None:
     if (table := shipped_result("audits", model, dataset)) is not None:
         return table
-    if not has_data(dataset):
+    if not ensure_dataset(dataset):
         return None
     key, memory = f"predictions {model_version(model)} {dataset}", st.session_state
     if key not in memory:

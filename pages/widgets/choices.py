@@ -131,7 +131,7 @@ def pick_variant(static: bool = True, usual: str = "hard") -> EmbeddingVariant:
         )
 
 
-def has_data(name: str) -> bool:
+def ensure_dataset(name: str) -> bool:
     """Whether a data set is here. If not, say whose it is, and offer to download it."""
     if files_on_disk(name, current_workspace()):
         return True
@@ -148,7 +148,7 @@ def has_data(name: str) -> bool:
     return False
 
 
-def is_ready(embedding: str) -> bool:
+def ensure_embedding(embedding: str) -> bool:
     """Whether the embedding is here. If not, say how big it is, and offer to download it."""
     if embedding in converted(current_workspace()) or embedding not in PUBLISHED:
         return True

@@ -8,7 +8,7 @@ from core.evaluation.results import provenance
 from core.fairness.table import read_predictions
 from core.tables.labels import HATE, LABEL_COLUMNS, OFFENSIVE
 from pages.widgets.audits import AuditSource, pick_grouping
-from pages.widgets.choices import has_data
+from pages.widgets.choices import ensure_dataset
 from pages.widgets.frame import progress_bar
 from pages.widgets.models import load_model, model_version
 from pages.widgets.uploads import labelled_upload, table_upload
@@ -24,7 +24,7 @@ def uploaded_posts(models: list[str]) -> AuditSource | None:
     others = [c for c in upload.table if c in dataset.posts and c not in labelled.choices.values()]
     groupings = list(dict.fromkeys([*available_groupings(dataset.posts), *others]))
     grouping = pick_grouping(groupings, in_url=False)
-    if grouping == DIALECT and not has_data("twitteraae"):
+    if grouping == DIALECT and not ensure_dataset("twitteraae"):
         return None
 
     def score() -> AuditSource:

@@ -8,7 +8,7 @@ from core.detectors.protocol import Detector
 from core.detectors.store import HUB
 from core.training.variants import find_gru, gru_name, new_gru_options
 from pages.widgets import jobs
-from pages.widgets.choices import dataset_names, edit_anchors, is_ready, pick_variant
+from pages.widgets.choices import dataset_names, edit_anchors, ensure_embedding, pick_variant
 from pages.widgets.frame import escape_markdown
 from pages.widgets.models import load_model
 from pages.widgets.visitors import current_workspace
@@ -45,7 +45,7 @@ def _gru(variant: EmbeddingVariant) -> Detector | None:
     job = jobs.current()
     if job and job.running:
         jobs.watch(job)
-    elif is_ready(variant.embedding):
+    elif ensure_embedding(variant.embedding):
         if job and job.name.startswith(gru_name(variant)[:60]) and (failure := job.failure()):
             st.error(escape_markdown(failure))
         st.info(

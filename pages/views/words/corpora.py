@@ -8,7 +8,7 @@ from core.evaluation.results import cached_lexicon, shipped_result
 from core.explain.concordance import Concordance
 from core.explain.corpus import score_corpus
 from core.tables.reading import TEXT_COLUMNS, texts_of
-from pages.widgets.choices import UPLOAD, has_data
+from pages.widgets.choices import UPLOAD, ensure_dataset
 from pages.widgets.frame import progress_bar
 from pages.widgets.models import load_model, model_version
 from pages.widgets.uploads import table_upload
@@ -20,7 +20,7 @@ def lexicons_for(models: list[str], name: str) -> dict[str, pd.DataFrame]:
     if name == UPLOAD:
         return _uploaded_lexicons(models)
     shipped = {model: shipped_result("lexicons", model, name) for model in models}
-    if any(table is None for table in shipped.values()) and not has_data(name):
+    if any(table is None for table in shipped.values()) and not ensure_dataset(name):
         return {}
     return {
         model: _computed(model, name) if table is None else table
@@ -31,7 +31,7 @@ def lexicons_for(models: list[str], name: str) -> dict[str, pd.DataFrame]:
 def concordance_for(name: str) -> Concordance | None:
     if name == UPLOAD:
         return browser_memory()["corpus"].results["posts"][1][1]
-    return _indexed(name)[1] if has_data(name) else None
+    return _indexed(name)[1] if ensure_dataset(name) else None
 
 
 def _computed(model: str, name: str) -> pd.DataFrame:
