@@ -53,6 +53,9 @@ def test_a_visitors_work_survives_a_reload_and_is_theirs_alone(
 
     other = new_page(browser)
     enter(other, f"{server.url}/classify?model=secret-model", CODE)
+    expect(other.get_by_text("is not on this machine")).to_be_visible()
+    expect(other.locator(".verdict")).to_have_count(0)
+    visit(other, f"{server.url}/classify")
     expect(other.get_by_text("Space Model on")).to_be_visible()
     other.get_by_role("combobox", name="Model").first.click()
     assert not [
