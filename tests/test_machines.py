@@ -119,7 +119,7 @@ def test_gradients_through_a_gru_never_use_cudnn_which_gives_none_in_eval_mode(w
     detector.runtime.network.gru.register_forward_pre_hook(
         lambda gru, given: passes.add((given[0].requires_grad, torch.backends.cudnn.enabled))
     )
-    assert detector.explain(["they are vermin"])[0].words["contribution"].any()
+    assert detector.explain(["they are vermin"], gradient_steps=4)[0].words["contribution"].any()
     assert passes == {(True, False), (False, True)}
 
 

@@ -50,12 +50,14 @@ def average_models(
         for key, value in scoring_weights(weights[0]).items()
     }
     validation = validation_posts(dataset, cards)
+    seen = frozenset().union(*(card.seen for card in cards))
+    learned = frozenset().union(*(card.seen - card.validated for card in cards))
     card = first.model_copy(
         update={
             "name": target.stem,
             "averaged": [card.recipe for card in cards],
-            "seen": frozenset().union(*(card.seen for card in cards)),
-            "validated": frozenset(map(fingerprint, validation["text"])),
+            "seen": seen,
+            "validated": (seen - learned) | frozenset(map(fingerprint, validation["text"])),
         }
     )
     network = inference_runtime(restore_network(card, mean, workspace)).network

@@ -15,8 +15,10 @@ HATEFUL = "Refugees are filthy parasites and should be driven out"
     ("audit", ".barlayer .point"), ("study", ".scatterlayer .point"),
     ("learn", "role=radiogroup >> text=lake"),
 ])  # fmt: skip
-def test_each_page_opens_cold_on_a_result(page, serve, path, result):
-    with serve() as server:
+def test_each_page_opens_cold_on_a_result(page, serve, path, result, workspace, tmp_path):
+    for shared in ("cache", "locks"):  # so that nothing is compiled again
+        (tmp_path / shared).symlink_to(workspace.folder(shared))
+    with serve(HATELENS_HOME=str(tmp_path)) as server:
         visit(page, f"{server.url}/{path}")
         expect(page.locator(result).first).to_be_attached()
         expect(page.get_by_role("link", name="Home")).to_be_visible()

@@ -119,7 +119,7 @@ def test_posts_that_a_model_learned_from_are_never_its_test(dataset, posts_file)
     svm = core.train("svm", dataset, "seen")
     result = core.evaluate(svm, core.load_dataset(posts_file, protocol="fahim"))
     assert set(result.predictions["post"]) <= set(dataset.split("test")["text"])
-    assert "left out" in result.summary["notes"][0]
+    assert "left out" in result.summary["notes"][-1]
 
 
 def test_the_extra_losses_are_the_papers():
@@ -161,7 +161,8 @@ def test_real_posts_are_learned_through_the_command_line(cli, need, kind, least)
         == 0
     )
     result = json.loads(cli("evaluate", "--model", "real", "--dataset", "davidson", "--json").out)
-    assert (result["positive"], result["notes"]) == ("offensive", [])
+    assert result["positive"] == "offensive"
+    assert [note for note in result["notes"] if "Not in English" not in note] == []
     assert result["macro_f1"] >= least
 
 

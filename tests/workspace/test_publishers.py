@@ -32,9 +32,9 @@ def publisher(tmp_path):
 @pytest.fixture
 def dataset(publisher, tmp_path, monkeypatch):
     rows = "".join(
-        f"{n % 3},post number {n} about {'rats' if n % 3 else 'tea'}\n" for n in range(60)
+        f"{n % 3},0,post number {n} about {'rats' if n % 3 else 'tea'}\n" for n in range(60)
     )
-    content = f"class,tweet\n{rows}".encode()
+    content = f"class,hate_speech,tweet\n{rows}".encode()
     file = "labeled_data.csv"
     (publisher.folder / file).write_bytes(content)
     remote = Remote(
