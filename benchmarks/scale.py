@@ -62,6 +62,7 @@ def vocabulary_costs(count: int) -> dict[str, float]:
 def scoring_costs(count: int, model: str = "space") -> dict[str, float]:
     with fresh_home() as folder:
         source, out = write_posts(Path(folder, "posts.csv"), count, 1), Path(folder, "out.csv")
+        command("classify", "--model", model, "a post")  # its first use compiles it
         taken = command("classify", "--model", model, "--input", source, "--out", out)
         return dict(zip(("Seconds", "Private MB"), taken, strict=True)) | {
             "Rows": len(pd.read_csv(out))

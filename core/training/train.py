@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import torch
 
@@ -28,6 +29,7 @@ from .run import TrainingRun
 from .space import train_semi_ssm, train_space, train_ssm
 from .svm import train_svm
 
+FEWEST_VALIDATING = 20  # posts of each class; or half of those that a smaller split has
 TRAINERS: dict[str, Callable[[Card, TrainingRun], Trained]] = {
     "space": train_space,
     "gru": train_gru,
@@ -97,12 +99,13 @@ def _is_english(texts: pd.Series) -> bool:
 def validation_posts(dataset: Dataset, sources: Sequence[Card]) -> pd.DataFrame:
     """The validation split, less what any model that the new one is made from has learned."""
     posts = dataset.split("validation")
+    fewest = np.minimum(FEWEST_VALIDATING, np.bincount(posts["label"], minlength=2) / 2)
     for card in sources:
         posts = held_out(posts, card.learned(dataset.checksum))
-        if posts["label"].nunique() < 2:
+        if (np.bincount(posts["label"], minlength=2) < fewest).any():
             raise HatelensError(
-                f"{card.name} has already learned from the validation posts of {dataset.name}, "
-                "so they cannot check a model made from it. Use other data, or start afresh."
+                f"{card.name} has already learned from most validation posts of {dataset.name}, "
+                "and too few are left to calibrate on. Use other data, or start afresh."
             )
     return posts.reset_index(drop=True)
 

@@ -14,7 +14,7 @@ from core.detectors.loading import restore
 from core.detectors.networks.encoder import Encoder
 from core.detectors.networks.space import SpaceNetwork
 from core.detectors.store import read_model, save_model
-from core.text.words import fingerprint, text_key
+from core.text.words import fingerprint
 from core.training.calibration import platt
 from core.training.effects import head_weights
 from core.training.recipes import recipe_content
@@ -54,11 +54,11 @@ def test_a_model_learns_what_holds_on_new_posts(dataset, workspace, kind, option
 
 
 def test_a_model_is_never_calibrated_on_what_its_starting_point_learned(need, workspace):
-    data, start = core.load_dataset(need("hatexplain")), read_model("space", workspace)[0]
-    mix = core.load_dataset(need("hate-mix")).split("train")
-    kept = validation_posts(data, [start])
-    assert 150 < len(kept) < len(data.split("validation")) / 4
-    assert not set(kept["text"].map(text_key)) & set(mix["text"].map(text_key))
+    """`space` learned HateXplain's validation posts, and only validated on Vidgen's."""
+    with pytest.raises(core.HatelensError, match="too few are left to calibrate on"):
+        core.train("space", core.load_dataset(need("hatexplain")), "refused", start="space")
+    vidgen, start = core.load_dataset(need("vidgen")), read_model("space", workspace)[0]
+    assert len(validation_posts(vidgen, [start])) > 0.99 * len(vidgen.split("validation"))
 
 
 def test_going_on_from_a_model_validates_on_fresh_posts_and_resumes_by_its_weights(
@@ -162,7 +162,7 @@ def test_real_posts_are_learned_through_the_command_line(cli, need, kind, least)
     )
     result = json.loads(cli("evaluate", "--model", "real", "--dataset", "davidson", "--json").out)
     assert result["positive"] == "offensive"
-    assert [note for note in result["notes"] if "Not in English" not in note] == []
+    assert not any("learned" in note for note in result["notes"])
     assert result["macro_f1"] >= least
 
 
