@@ -143,7 +143,7 @@ def test_a_study_never_tests_a_model_on_what_its_starting_point_learned(posts_fi
     core.train("space", earlier, "starting-point", epochs=1)
     more = (
         draw_contrasts(each=1, seed=9)
-        .sample(200, random_state=0)
+        .sample(600, random_state=0)
         .rename(columns={"grade": "label"})
     )
     pd.concat([pd.read_csv(posts_file), more[["text", "label"]]]).to_csv(
