@@ -120,12 +120,15 @@ def _fine_tune(
     pace: float = 1.0,
 ) -> Trained:
     rate = min(1e-3, 2e-4 * (384 / network.encoder.width) ** 2)  # wider encoders need smaller steps
-    budget = 1536 if len(run.train) < 50_000 else 3072
+    budget = 1536 if len(run.train) < 50_000 or network.encoder.is_deep else 3072
     schedule = Schedule(
         card.recipe.epochs or 4, pace * rate, budget, head_rate=pace * 2e-3, anneal=True, decay=0.05
     )
     epochs = epochs_of(network, run, card.recipe.seed, marked=True)
+    if network.encoder.is_deep:
+        network.encoder.freeze_lowest_third()
     fit(network, card, epochs, read_examples(network, run.validation), schedule, run)
+    network.encoder.unfreeze()  # a model's file holds every layer
     return card, network.weights()
 
 
