@@ -18,7 +18,8 @@ from tabulate import tabulate
 
 import core
 from core.datasets.mix import TRAFFIC_SUITE
-from core.detectors.protocol import THRESHOLD, Detector
+from core.detectors.card import THRESHOLD
+from core.detectors.protocol import Detector
 from core.evaluation.predictions import held_out_posts
 from core.evaluation.verdicts import NOT_ENGLISH, note_on
 

@@ -29,6 +29,7 @@ _MODULES = {
     "classify": "evaluation.classifying",
     "predict": "evaluation.predictions",
     "evaluate": "evaluation.quality",
+    "threshold": "evaluation.thresholds",
     "audit": "fairness.audit",
     "lexicon": "explain.lexicon",
     "why": "explain.sentences",

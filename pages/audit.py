@@ -83,7 +83,7 @@ def bars(result: Audit, data: Predictions, columns: list[DeltaGenerator]) -> Non
     )
 
 
-def posts(source: AuditSource, threshold: float) -> None:
+def posts(source: AuditSource, threshold: float | None) -> None:
     with st.container(horizontal=True):
         outcome = st.selectbox(
             "Error", list(ERRORS), 1, format_func=ERRORS.__getitem__, key="error", width=230
@@ -152,7 +152,8 @@ def moved_most(source: AuditSource, before: str, after: str) -> None:
 def results(source: AuditSource) -> None:
     data = source.data
     with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
-        threshold = show.threshold_slider()
+        own = data.has_own_thresholds and st.toggle("Each model's own threshold", True)
+        threshold = None if own else show.threshold_slider()
         prevalence = st.select_slider(
             "Share of posts that are hate", PREVALENCES, 0.05,
             format_func=lambda share: f"{100 * share:g}%", key="prevalence", width=230, **IN_URL,

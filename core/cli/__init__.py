@@ -8,7 +8,7 @@ import sys
 import typer
 
 from ..errors import HatelensError
-from . import audits, detectors, embeddings, models, setup, training
+from . import audits, detectors, embeddings, models, moderation, setup, training
 from .command import Command
 from .output import say, write_unicode
 
@@ -32,6 +32,7 @@ for command in (
     training.anchors,
     audits.audit,
     audits.study,
+    moderation.threshold,
 ):
     app.command(cls=Command)(command)
 app.add_typer(models.app, name="models")

@@ -18,6 +18,7 @@ from .options import (
     ProtocolOption,
     Scheduler,
     TextColumn,
+    Threshold,
     workspace_of,
 )
 from .output import printable, progress_bar, refuse_same, say, show_json, show_table
@@ -40,7 +41,7 @@ def audit(
     reference: Annotated[
         str | None, Option(help="The group to compare with [male, white].")
     ] = None,
-    threshold: Annotated[float, Option(help="Flag a post from this p_hate up.")] = 0.5,
+    threshold: Threshold = None,
     protocol: ProtocolOption = "default",
     split: Annotated[str | None, Option(help="By default: test, or all of a plain table.")] = None,
     positive: Positive = None,

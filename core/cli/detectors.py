@@ -21,6 +21,7 @@ from .options import (
     Scheduler,
     Split,
     TextColumn,
+    Threshold,
     workspace_of,
 )
 from .output import printable, progress_bar, refuse_same, say, show_json, show_records, show_table
@@ -36,6 +37,7 @@ def classify(
     source: Annotated[Path | None, Option("--input", help="A table of posts.")] = None,
     text_column: TextColumn = None,
     model: ModelOption = DEFAULT_MODEL,
+    threshold: Threshold = None,
     explain: Annotated[bool, Option("--explain", help="Add each word's attributions.")] = False,
     as_json: Json = False,
     out: Out = None,
@@ -43,6 +45,7 @@ def classify(
 ) -> None:
     """Say whether each post is hate, offensive or neither."""
     from .. import load_detector
+    from ..detectors.protocol import with_threshold
 
     if bool(texts) == bool(source):
         raise HatelensError("Give either posts to classify or --input FILE.")
@@ -50,7 +53,7 @@ def classify(
         from ..evaluation.verdicts import require_texts, verdict_records
 
         require_texts(texts)
-        verdicts = verdict_records(load_detector(model), texts, explain)
+        verdicts = verdict_records(with_threshold(load_detector(model), threshold), texts, explain)
         records = [{"text": text, **found} for text, found in zip(texts, verdicts, strict=True)]
         return (
             _show_explained(records) if explain and not as_json else show_records(records, as_json)
@@ -80,10 +83,10 @@ def classify(
     ):
         if source:
             pieces = classify_file(
-                source, workspace_of(), model, text_column, explain, scheduler, progress
+                source, workspace_of(), model, text_column, explain, threshold, scheduler, progress
             )
         else:
-            pieces = iter([run(load_detector(model), texts, explain=explain)])
+            pieces = iter([run(load_detector(model), texts, explain=explain, threshold=threshold)])
         try:
             if out:
                 write_stream(map(counted, pieces), out)
@@ -119,6 +122,7 @@ def evaluate(
         list[str] | None, Option(help=f"A model [{DEFAULT_MODEL}]; may be repeated.")
     ] = None,
     split: Split = None,
+    threshold: Threshold = None,
     explanations: Annotated[
         bool, Option("--explanations", help="Also measure plausibility and faithfulness (slow).")
     ] = False,
@@ -148,7 +152,7 @@ def evaluate(
                 label_threshold=label_threshold,
                 progress=progress,
             )
-            result, tables = run(detector, data, split, progress), {}
+            result, tables = run(detector, data, split, progress, threshold=threshold), {}
             if "kind" in result.predictions:
                 tables["kinds"] = result.by_kind()
             if explanations:

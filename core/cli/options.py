@@ -24,6 +24,9 @@ HateLabel = Annotated[list[str] | None, Option(help="A label that means hate; ma
 LabelThreshold = Annotated[
     float | None, Option(help="Labels are shares from 0 to 1, and this or more is hate [0.5].")
 ]
+Threshold = Annotated[
+    float | None, Option(help="Flag a post from this p_hate up [the model's own, usually 0.5].")
+]
 Positive = Annotated[str | None, Option(help="hate, or offensive for hate and offensive merged.")]
 ProtocolOption = Annotated[
     str, Option(help="default, or paper to follow the papers to the letter.")

@@ -36,6 +36,7 @@ class Dataset:
     credit: str = "your own table"
     audited: str = "test"  # a user's table with no splits of its own is tested whole
     notes: tuple[str, ...] = ()  # what a user's labels were counted as, and what was left out
+    unlabelled: tuple[str, ...] = ()  # a user's posts whose label is blank or unsure
 
     def split(self, name: str) -> pd.DataFrame:
         """One split's posts, or `all`."""
@@ -191,6 +192,7 @@ def _users_dataset(
         protocol,
         audited="test" if "split" in posts else "all",
         notes=tuple(notes),
+        unlabelled=tuple(texts[~blank & grades.isna()]),
     )
 
 

@@ -18,6 +18,7 @@ from .anchors import Anchors
 from .kinds import KINDS
 
 FORMAT = 1
+THRESHOLD = 0.5  # a model flags a post from this p_hate up, unless it was saved with another
 
 
 class Recipe(BaseModel):
@@ -80,6 +81,7 @@ class Card(BaseModel):
     pin: str = ""  # the encoder's revision, or the embedding's checksum
     word_list: WordList | None = None  # as it stood when the model's vectors were debiased
     positive: str = "hate"
+    threshold: float = Field(default=THRESHOLD, ge=0, le=1)
     dataset: str = ""
     protocol: str = "publisher"
     data_checksum: str = ""

@@ -52,7 +52,7 @@ def model_checksum(name: str, workspace: Workspace) -> str:
         from .networks.encoder import revision_of
 
         source, _, labels = name.removeprefix(HUB).partition("#")
-        return f"{revision_of(source, workspace)}#{labels} as typed"
+        return f"{revision_of(source, workspace)}#{labels}"
     precision = [bool(os.environ.get(name)) for name in ("HATELENS_FLOAT32", "HATELENS_TORCH")]
     digest = remembered_checksum(model_file(name, workspace), workspace.cache)
     return f"{digest} {COMPILER} {precision}"

@@ -60,7 +60,7 @@ class NeuralDetector(Detector):
         ]
 
     def _explain(self, posts: list[Words], steps: int) -> Iterator[Explanation]:
-        runtime, anchors = self.runtime, self.card.recipe.anchors
+        runtime, anchors, threshold = self.runtime, self.card.recipe.anchors, self.card.threshold
         windows, bounds = runtime.reader.read(posts), np.cumsum([0, *(len(p.spans) for p in posts)])
         if steps:
             outputs = runtime.integrate_gradients(windows, steps)
@@ -78,7 +78,9 @@ class NeuralDetector(Detector):
             # Gradients are only a comparison, and have no constant of their own.
             constant = logit - contributions[a:b].sum() if steps else self._constant
             near = cosines[a:b] if anchors and not steps else None
-            yield Explanation(post.text, logit, constant, post.spans, scores[a:b], near, offensive)
+            yield Explanation(
+                post.text, logit, constant, post.spans, scores[a:b], near, offensive, threshold
+            )
 
     @cached_property
     def _constant(self) -> float:

@@ -1,6 +1,7 @@
 """What every detector offers, and what it gives back."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
@@ -8,16 +9,16 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..errors import HatelensError
 from ..progress import Progress, silent
 from ..text.identities import Mention, mentioned
 from ..text.targets import find_names
 from ..text.words import split_words
-from .card import Card
+from .card import THRESHOLD, Card
 
 if TYPE_CHECKING:
     import pandas as pd
 
-THRESHOLD = 0.5
 WORD_SCORES = ["hate", "non_hate", "contribution"]
 
 
@@ -50,6 +51,7 @@ class Explanation:
     scores: np.ndarray  # a row a word, a column for each of WORD_SCORES
     cosines: np.ndarray | None = None  # a row a word, a column an anchor; Space Models only
     offensive_logit: float | None = None  # for a model with an offensive space
+    threshold: float = THRESHOLD
 
     @property
     def p_hate(self) -> float:
@@ -62,8 +64,12 @@ class Explanation:
         return float(sigmoid(max(self.logit, self.offensive_logit)))
 
     @property
+    def is_flagged(self) -> bool:
+        return self.p_hate >= self.threshold
+
+    @property
     def prediction(self) -> str:
-        return str(verdicts(self.p_hate))
+        return "hate" if self.is_flagged else "non-hate"
 
     @cached_property
     def mentions(self) -> list[Mention]:
@@ -121,11 +127,22 @@ def sigmoid(logits: ArrayLike) -> np.ndarray:
     return np.exp(-np.logaddexp(0, -np.asarray(logits, float)))
 
 
-def verdicts(p_hate: ArrayLike, threshold: float = THRESHOLD) -> np.ndarray:
-    return np.where(np.asarray(p_hate) >= threshold, "hate", "non-hate")
+def with_threshold(detector: Detector, threshold: float | None) -> Detector:
+    """The same model, flagging from another p_hate up. None leaves it its own."""
+    if threshold is None:
+        return detector
+    changed = copy(detector)
+    changed.card = detector.card.model_copy(update={"threshold": checked_threshold(threshold)})
+    return changed
 
 
-def category(p_hate: float, p_offensive: float | None, threshold: float = THRESHOLD) -> str:
+def checked_threshold(threshold: float) -> float:
+    if not 0 <= threshold <= 1:
+        raise HatelensError(f"The threshold is {threshold}. Give one from 0 to 1.")
+    return threshold
+
+
+def category(p_hate: float, p_offensive: float | None, threshold: float) -> str:
     """`hate`, `offensive` or `neither`. The threshold is for hate alone."""
     if p_hate >= threshold:
         return "hate"

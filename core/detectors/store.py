@@ -111,6 +111,17 @@ def save_model(card: Card, weights: Weights, workspace: Workspace, overwrite: bo
         save_file(tensors, scratch, {"card": card.model_dump_json()})
 
 
+def save_with_threshold(
+    model: str, threshold: float, name: str, workspace: Workspace, overwrite: bool = False
+) -> None:
+    """A copy of the model that flags from `threshold` up."""
+    if model.startswith(HUB):
+        raise HatelensError("A hub model cannot be saved. Pass --threshold wherever you use it.")
+    card, weights = read_model(model, workspace)
+    changes = {"name": safe_name(name, "model"), "threshold": threshold}
+    save_model(card.model_copy(update=changes), weights, workspace, overwrite)
+
+
 def export_model(name: str, target: Path, workspace: Workspace, overwrite: bool = False) -> None:
     if target.exists() and not overwrite:
         raise HatelensError(f"{target} exists. Choose another file, or pass --overwrite.")

@@ -47,7 +47,12 @@ class SvmDetector(Detector):
         shares = (by_word @ (self.idf * self.coefficients))[rows] / lengths.repeat(np.diff(bounds))
         return [
             Explanation(
-                post.text, self.constant + part.sum(), self.constant, post.spans, pushes(part)
+                post.text,
+                self.constant + part.sum(),
+                self.constant,
+                post.spans,
+                pushes(part),
+                threshold=self.card.threshold,
             )
             for post, part in zip(posts, np.split(shares, bounds[1:-1]), strict=True)
         ]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from ..detectors.protocol import Detector
+from ..detectors.protocol import Detector, with_threshold
 from ..progress import Progress, silent
 from ..tables.reading import TEXT_COLUMNS, find_column, texts_of, with_columns
 from ..text.words import is_blank
@@ -17,6 +17,7 @@ def classify(
     *,
     text_column: str | None = None,
     explain: bool = False,
+    threshold: float | None = None,
     progress: Progress = silent,
 ) -> pd.DataFrame:
     """The input's columns, then `text` and the verdict's; with `explain`, `words` too.
@@ -36,7 +37,8 @@ def classify(
     texts = texts_of(table, text_column)
     if not isinstance(posts, pd.DataFrame | pd.Series) or all(map(is_blank, texts)):
         require_texts(texts)
-    return with_verdicts(table, text_column, verdict_records(detector, texts, explain, progress))
+    records = verdict_records(with_threshold(detector, threshold), texts, explain, progress)
+    return with_verdicts(table, text_column, records)
 
 
 def with_verdicts(

@@ -8,7 +8,7 @@ from sklearn.metrics import average_precision_score
 
 from ..datasets.dataset import Dataset
 from ..detectors.neural import NeuralDetector
-from ..detectors.protocol import THRESHOLD, Detector
+from ..detectors.protocol import Detector
 from ..progress import Progress, silent
 from ..text.words import space_tokens
 from .predictions import held_out_posts
@@ -45,7 +45,7 @@ def explanation_quality(
         methods["integrated gradients"] = [e.scores[:, 2] for e in by_gradients]
     methods["random"] = [random.random(len(e.spans)) for e in explanations]
 
-    flagged = [i for i, e in enumerate(explanations) if e.p_hate >= THRESHOLD]
+    flagged = [i for i, e in enumerate(explanations) if e.is_flagged]
     rows: list[dict[str, object]] = []
     for name, scores in methods.items():
         progress("Removing words", len(rows), len(methods))

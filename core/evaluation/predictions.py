@@ -14,7 +14,7 @@ import pandas as pd
 from ..datasets.dataset import NAMES, Dataset, load_dataset
 from ..datasets.groups import grouped
 from ..datasets.splits import held_out
-from ..detectors.card import Card
+from ..detectors.card import THRESHOLD, Card
 from ..detectors.protocol import Detector
 from ..errors import HatelensError, listed
 from ..progress import Progress, silent
@@ -24,6 +24,7 @@ from ..workspace.folders import Workspace, default_workspace
 from .verdicts import note_on
 
 COMPUTED = "computed on this machine"  # a table's origin, unless its attrs give another
+OWN_THRESHOLD = "model_threshold"  # a column, where a model does not flag from 0.5 up
 BY = "by "  # a column `by target` holds that grouping
 
 
@@ -92,6 +93,9 @@ def predict(
     posts = posts.drop(unread.index)
     frame = predictions_frame(posts, groupings, workspace)
     table = with_scores(frame, detector.predict(posts["text"].tolist(), progress), card.name, 0)
+    if card.threshold != THRESHOLD:
+        table[OWN_THRESHOLD] = card.threshold
+        notes.append(f"The model's threshold is {card.threshold:g}.")
     table.attrs = {
         "command": _command([card.name], dataset.name),
         "data": f"{len(posts):,} {'' if split == 'all' else split + ' '}posts of {dataset.name}",
@@ -101,6 +105,11 @@ def predict(
         "no_verdict": len(unread),
     }
     return table
+
+
+def flagged(predictions: pd.DataFrame) -> pd.Series:
+    """Each row's verdict, at its model's own threshold."""
+    return predictions["p_hate"] >= predictions.get(OWN_THRESHOLD, THRESHOLD)
 
 
 def _caveats(card: Card, dataset: Dataset, split: str, posts: pd.DataFrame) -> list[str]:
@@ -143,6 +152,8 @@ def side_by_side(tables: list[pd.DataFrame]) -> pd.DataFrame:
             "These detectors were tested on different labels for the same posts: one may count "
             "offensive posts as hate. Audit them one by one."
         )
+    if any(OWN_THRESHOLD in table for table in kept):
+        kept = [t.assign(**{OWN_THRESHOLD: t.get(OWN_THRESHOLD, THRESHOLD)}) for t in kept]
     together = pd.concat(kept, join="inner", ignore_index=True)
     about, models = tables[0].attrs, [table["variant"].iloc[0] for table in tables]
     notes = _notes_on_all(dict(zip(models, (t.attrs["notes"] for t in tables), strict=True)))

@@ -14,6 +14,7 @@ import pandas as pd
 
 from ..detectors.kinds import DEFAULT_MODEL
 from ..detectors.loading import model_checksum, shared_detector
+from ..detectors.protocol import with_threshold
 from ..errors import HatelensError
 from ..progress import Progress, silent
 from ..tables.reading import stream_table, texts_of
@@ -41,6 +42,7 @@ def classify_file(
     model: str = DEFAULT_MODEL,
     text_column: str | None = None,
     explain: bool = False,
+    threshold: float | None = None,
     scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Iterator[pd.DataFrame]:
@@ -49,7 +51,7 @@ def classify_file(
     checksum = model_checksum(model, workspace)
 
     def start(chunk: pd.DataFrame, pool: Executor | None) -> Piece:
-        task = (model, checksum, texts_of(chunk, text_column), explain)
+        task = (model, checksum, texts_of(chunk, text_column), explain, threshold)
         entry = workspace.cache.entry("verdicts", *task[1:])
         with suppress(OSError, ValueError):
             return Piece(chunk, entry, json.loads(entry.use().read_bytes()))
@@ -104,7 +106,12 @@ def _keep(entry: CacheEntry, verdicts: list[Record]) -> list[Record]:
 
 
 def _score(
-    model: str, checksum: str, texts: list[str], explain: bool, workspace: Workspace | None = None
+    model: str,
+    checksum: str,
+    texts: list[str],
+    explain: bool,
+    threshold: float | None,
+    workspace: Workspace | None = None,
 ) -> list[Record]:
     """A cluster's worker is given no workspace, and uses its own machine's."""
     workspace = workspace or default_workspace()
@@ -112,4 +119,5 @@ def _score(
         raise HatelensError(
             f"The model called {model} has changed, or a worker has another by that name."
         )
-    return verdict_records(shared_detector(model, workspace), texts, explain)
+    detector = with_threshold(shared_detector(model, workspace), threshold)
+    return verdict_records(detector, texts, explain)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..detectors.card import Card
-from ..detectors.protocol import THRESHOLD, Detector, category
+from ..detectors.protocol import Detector, category
 from ..errors import HatelensError
 from ..progress import Progress, silent
 from ..text.language import is_english
@@ -30,9 +30,7 @@ def note_on(text: str, card: Card) -> str | None:
     return NOT_ENGLISH if card.english_only and not is_english(post) else None
 
 
-def verdict_record(
-    text: str, p_hate: float, p_offensive: float | None, threshold: float = THRESHOLD
-) -> Record:
+def verdict_record(text: str, p_hate: float, p_offensive: float | None, threshold: float) -> Record:
     """FIELDS for a text that was scored."""
     hateful = p_hate >= threshold
     return {
@@ -62,12 +60,13 @@ def verdict_records(
 def _scored(detector: Detector, texts: list[str], progress: Progress) -> list[Record]:
     scores = detector.score(texts, progress)
     p_offensive = [None] * len(texts) if scores.p_offensive is None else scores.p_offensive.tolist()
-    return list(map(verdict_record, texts, scores.p_hate.tolist(), p_offensive))
+    rows = zip(texts, scores.p_hate.tolist(), p_offensive, strict=True)
+    return [verdict_record(*row, detector.card.threshold) for row in rows]
 
 
 def _explained(detector: Detector, texts: list[str], progress: Progress) -> list[Record]:
     return [
-        verdict_record(e.text, e.p_hate, e.p_offensive)
+        verdict_record(e.text, e.p_hate, e.p_offensive, e.threshold)
         | {"constant": float(e.constant), "words": e.records()}
         for e in detector.explain(texts, progress)
     ]

@@ -8,7 +8,7 @@ from math import comb
 import numpy as np
 import regex
 
-from ..detectors.protocol import THRESHOLD, Detector, Explanation
+from ..detectors.protocol import Detector, Explanation
 
 Span = tuple[int, int]
 
@@ -42,16 +42,14 @@ def is_word(text: str) -> bool:
     return _WORDLIKE.search(text) is not None
 
 
-def smallest_change(
-    detector: Detector, explanation: Explanation, threshold: float = THRESHOLD
-) -> Change:
+def smallest_change(detector: Detector, explanation: Explanation) -> Change:
     """A beam search: it removes one word, then adds another to the removals that did most.
 
     Words are tried in the order of their push toward the verdict. Among removals of one size it
     prefers one that leaves groups' names in, since without its target almost any post is harmless.
     """
     text, spans = explanation.text, explanation.spans
-    hateful = explanation.p_hate >= threshold
+    hateful, threshold = explanation.is_flagged, explanation.threshold
     side = 1 if hateful else -1
     order = np.argsort(-side * explanation.scores[:, 2], kind="stable").tolist()
     words = [place for place in order if is_word(text[slice(*spans[place])])]

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..detectors.protocol import THRESHOLD, Detector, Explanation, category, sigmoid
+from ..detectors.card import THRESHOLD
+from ..detectors.protocol import Detector, Explanation, category, sigmoid, with_threshold
 from .removal import Change, is_word, smallest_change
 
 NOTABLE = 0.3  # the least push, in logits, that is worth a mention
@@ -32,24 +33,21 @@ class Side(NamedTuple):
     total: float = 0.0  # of the notable pushes, in logits
 
 
-def why(detector: Detector, text: str, threshold: float = THRESHOLD) -> str:
+def why(detector: Detector, text: str, threshold: float | None = None) -> str:
     """What was said and about whom, or what made it harmless, or that the starting point decides.
 
     A group's name is never quoted as the offence. A slur is.
     """
-    explanation = detector.explain([text])[0]
-    change = smallest_change(detector, explanation, threshold)
-    return describe_verdict(explanation, change, threshold)
+    explanation = with_threshold(detector, threshold).explain([text])[0]
+    return describe_verdict(explanation, smallest_change(detector, explanation))
 
 
-def describe_verdict(
-    explanation: Explanation, change: Change, threshold: float = THRESHOLD, shown: str | None = None
-) -> str:
+def describe_verdict(explanation: Explanation, change: Change, shown: str | None = None) -> str:
     """The sentence of `why`. Quotations are cut from `shown`, if given: the post under a mask."""
-    shown = shown or explanation.text
-    deciding = _deciding(explanation, change, threshold)
-    if explanation.p_hate >= threshold:
-        return _flagged(explanation, _side(explanation, 1, shown, deciding), threshold)
+    shown, threshold = shown or explanation.text, explanation.threshold
+    deciding = _deciding(explanation, change)
+    if explanation.is_flagged:
+        return _flagged(explanation, _side(explanation, 1, shown, deciding))
     toward, away = _side(explanation, 1, shown), _side(explanation, -1, shown)
     abusive = category(explanation.p_hate, explanation.p_offensive, threshold) == "offensive"
     lead = "Flagged as offensive, not as hate" if abusive else "Not flagged"
@@ -63,14 +61,12 @@ def describe_verdict(
     if abusive and not explanation.mentions:
         short = f"{_pushing(toward)} toward hate, but not far enough"
         return f"{lead}: {short}. No group's name was found."
-    return f"{lead}: {_spared(explanation, toward, away, threshold)}."
+    return f"{lead}: {_spared(explanation, toward, away)}."
 
 
-def describe_change(
-    explanation: Explanation, change: Change, threshold: float = THRESHOLD, shown: str | None = None
-) -> str:
+def describe_change(explanation: Explanation, change: Change, shown: str | None = None) -> str:
     """It claims no more than the search has shown."""
-    other = "non-hate" if explanation.p_hate >= threshold else "hate"
+    other = "non-hate" if explanation.is_flagged else "hate"
     if change.p_hate is None:
         words = "one word" if change.most == 1 else f"up to {change.most} words"
         if not change.tried:
@@ -95,20 +91,21 @@ def percent(p: float) -> str:
     return "<1%" if p < 0.01 else ">99%" if p > 0.99 else f"{p:.0%}"
 
 
-def _deciding(explanation: Explanation, change: Change, threshold: float) -> list[int]:
+def _deciding(explanation: Explanation, change: Change) -> list[int]:
     """The smallest change's words, if it flips the verdict by a wide margin and keeps the names.
 
     A negation shares its push with the words that it cancels, so a removal shows it better.
     """
+    threshold = explanation.threshold
     if change.p_hate is None or threshold / 2 < change.p_hate < (1 + threshold) / 2:
         return []
     places = [explanation.spans.index(span) for span in change.spans]
     return [] if any(explanation.is_plain_name[place] for place in places) else places
 
 
-def _flagged(explanation: Explanation, toward: Side, threshold: float) -> str:
+def _flagged(explanation: Explanation, toward: Side) -> str:
     start = float(sigmoid(explanation.constant))
-    if start >= threshold:
+    if start >= explanation.threshold:
         rose = explanation.logit > explanation.constant and (toward.phrases or toward.groups)
         rest = f"{_pushing(toward)} it up" if rose else "the words do not pull it far enough down"
         return f"Flagged: the model starts from {percent(start)}, and {rest}."
@@ -120,9 +117,9 @@ def _flagged(explanation: Explanation, toward: Side, threshold: float) -> str:
     return "Flagged for many small pushes together: no word stands out."
 
 
-def _spared(explanation: Explanation, toward: Side, away: Side, threshold: float) -> str:
+def _spared(explanation: Explanation, toward: Side, away: Side) -> str:
     start = f"the model starts from {percent(float(sigmoid(explanation.constant)))}"
-    start_decides = sigmoid(explanation.constant + toward.total) < threshold
+    start_decides = sigmoid(explanation.constant + toward.total) < explanation.threshold
     is_strong = explanation.scores[:, 2].min(initial=0) <= -_STRONG
     saving = _pushing(away, "pull") if is_strong and (away.phrases or away.groups) else ""
     pulling = saving or "the rest of the post pulls"

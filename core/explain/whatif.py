@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from ..detectors.protocol import THRESHOLD, Detector
+from ..detectors.protocol import Detector
 from ..text.identities import Mention, groups, swap
 from ..text.targets import find_names
 from ..text.words import split_words
@@ -32,13 +32,13 @@ def what_if(detector: Detector, text: str, named: str | None = None) -> pd.DataF
     return table.sort_values("p_hate", ascending=False, ignore_index=True)
 
 
-def describe_swaps(table: pd.DataFrame) -> str:
+def describe_swaps(table: pd.DataFrame, threshold: float) -> str:
     """One sentence on a `what_if` table, with each group under its plain name."""
     p_hate = table.sort_values("original").drop_duplicates("group")["p_hate"]
     low, high = percent(p_hate.min()), percent(p_hate.max())
     scores = f"Each scores {low}" if low == high else f"Scores run from {low} to {high}"
     plainly = "" if len(p_hate) == len(table) else " under their plain names"
-    return f"Flagged for {(p_hate >= THRESHOLD).sum()} of {len(p_hate)} groups{plainly}. {scores}."
+    return f"Flagged for {(p_hate >= threshold).sum()} of {len(p_hate)} groups{plainly}. {scores}."
 
 
 def _swappable(text: str) -> list[Mention]:

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from ..bias.defaults import PROTOCOLS
-from ..detectors.protocol import THRESHOLD
-from ..errors import HatelensError, choose
+from ..detectors.protocol import checked_threshold
+from ..errors import choose
 from ..workspace.folders import Workspace, default_workspace
 from .finding import finding
 from .rates import OUTCOMES, group_rates
@@ -45,7 +45,7 @@ class Audit:
 def audit(
     predictions: Predictions | pd.DataFrame | str | Path,
     reference: str | None = None,
-    threshold: float = THRESHOLD,
+    threshold: float | None = None,
     protocol: str = "default",
     *,
     hate_labels: Sequence[str] = (),
@@ -53,8 +53,8 @@ def audit(
     workspace: Workspace | None = None,
 ) -> Audit:
     """Whom a detector fails. `protocol="paper"` uses plain Wald tests."""
-    if not 0 <= threshold <= 1:
-        raise HatelensError(f"The threshold is {threshold}. Give one from 0 to 1.")
+    if threshold is not None:
+        checked_threshold(threshold)
     wald = choose(PROTOCOLS, protocol, "protocol")
     if isinstance(predictions, str | Path):
         predictions = (workspace or default_workspace()).readable(predictions)
@@ -93,7 +93,7 @@ def mistakes(
     data: Predictions,
     outcome: str,
     group: str,
-    threshold: float = THRESHOLD,
+    threshold: float | None = None,
     variant: str | None = None,
 ) -> pd.DataFrame:
     """The wrong verdicts behind one group's rate, for one variant or all, the surest first."""

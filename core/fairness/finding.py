@@ -11,7 +11,9 @@ from .table import Predictions
 _ERRORS = {"fp": "non-hate posts are flagged", "fn": "hate is missed"}
 
 
-def finding(data: Predictions, threshold: float, rates: pd.DataFrame, pairs: pd.DataFrame) -> str:
+def finding(
+    data: Predictions, threshold: float | None, rates: pd.DataFrame, pairs: pd.DataFrame
+) -> str:
     """About the gaps between groups and, if there are variants, about how those change."""
     gaps, changes = pairs[pairs["kind"] == GAP], pairs[pairs["kind"] == CHANGE]
     if len(data.variants) == 1:
@@ -34,9 +36,9 @@ def finding(data: Predictions, threshold: float, rates: pd.DataFrame, pairs: pd.
     return " ".join(filter(None, sentences))
 
 
-def _verdicts_compared(data: Predictions, threshold: float) -> tuple[int, int]:
+def _verdicts_compared(data: Predictions, threshold: float | None) -> tuple[int, int]:
     """How many posts every variant scored, and on how many of those they disagree."""
-    flagged = (data.rows["p_hate"] >= threshold).groupby([data.case, data.variant]).mean()
+    flagged = pd.Series(data.flags(threshold)).groupby([data.case, data.variant]).mean()
     shares = flagged.unstack().dropna().to_numpy()
     return len(shares), int((shares != shares[:, :1]).any(axis=1).sum())
 

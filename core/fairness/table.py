@@ -9,7 +9,9 @@ import numpy as np
 import pandas as pd
 
 from ..datasets.groups import GROUP_COLUMNS, group_cells
+from ..detectors.card import THRESHOLD
 from ..errors import HatelensError, choose
+from ..evaluation.predictions import OWN_THRESHOLD
 from ..tables.labels import (
     HATE,
     LABEL_COLUMNS,
@@ -48,8 +50,18 @@ class Predictions:
     def has_group(self) -> np.ndarray:
         return np.bincount(self.member, minlength=len(self.rows)) > 0
 
-    def errors(self, threshold: float) -> np.ndarray:
-        return (self.rows["p_hate"].to_numpy() >= threshold) != self.rows["label"].to_numpy()
+    @property
+    def has_own_thresholds(self) -> bool:
+        return OWN_THRESHOLD in self.rows
+
+    def flags(self, threshold: float | None) -> np.ndarray:
+        """With no threshold, each model flags at its own."""
+        if threshold is None:
+            threshold = self.rows.get(OWN_THRESHOLD, THRESHOLD)
+        return (self.rows["p_hate"] >= threshold).to_numpy()
+
+    def errors(self, threshold: float | None) -> np.ndarray:
+        return self.flags(threshold) != self.rows["label"].to_numpy()
 
     def pairing_runs(self) -> "Predictions":
         return replace(self, run=pd.factorize(self.rows["run"])[0], paired=True)
@@ -93,6 +105,8 @@ def read_predictions(
     typed = _text(labels)
     meanings = binary(grades, counted).groupby(typed).first()
     rows = pd.DataFrame({"label": typed.map(meanings), "p_hate": said, "group": groups})
+    if are_scores and OWN_THRESHOLD in table:
+        rows[OWN_THRESHOLD] = numbers_of(table[OWN_THRESHOLD]).fillna(THRESHOLD)
     for name in ("variant", "run"):
         rows[name] = _merged(_text(table[c])) if (c := find_column(table, [name])) else ""
     # Without ids, the runs' posts are paired by their text or their order. Pairing posts that

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ..detectors.protocol import THRESHOLD, Explanation
+from ..detectors.protocol import Explanation
 from ..explain.sentences import percent
 from .theme import CLASSES, GREY, GROUP_NAMED, HATE, NON_HATE, faded, figure, labels, ticks
 
@@ -121,7 +121,7 @@ def anchor_maps(
     return charts
 
 
-def swaps(models: Mapping[str, pd.DataFrame]) -> Charts:
+def swaps(models: Mapping[str, pd.DataFrame], thresholds: Mapping[str, float]) -> Charts:
     """What-if scores, a row a group, in the first model's order."""
     order = next(iter(models.values()))[["group", "original"]]
     names = order["group"] + np.where(order["original"], " (as typed)", "")
@@ -133,7 +133,7 @@ def swaps(models: Mapping[str, pd.DataFrame]) -> Charts:
             x=table["p_hate"],
             orientation="h",
             marker={
-                "color": np.where(table["p_hate"] >= THRESHOLD, HATE, NON_HATE),
+                "color": np.where(table["p_hate"] >= thresholds[name], HATE, NON_HATE),
                 "pattern": {"shape": np.where(table["original"], "x", ""), "fillmode": "overlay"},
             },
             text=labels(map(percent, table["p_hate"])),
@@ -144,7 +144,7 @@ def swaps(models: Mapping[str, pd.DataFrame]) -> Charts:
             hovertemplate="%{customdata}<extra></extra>",
         )
         chart = _rows(name, [bars], names, 20, xaxis | {"tickvals": [0, 0.5, 1]})
-        charts[name] = chart.add_vline(THRESHOLD, line={"dash": "dash", "color": GREY})
+        charts[name] = chart.add_vline(thresholds[name], line={"dash": "dash", "color": GREY})
     return charts
 
 

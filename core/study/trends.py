@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..bias.metrics import HEADLINE, METRICS
 from ..datasets.groups import TARGET
-from ..detectors.protocol import THRESHOLD
+from ..detectors.card import THRESHOLD
 from ..fairness.contrasts import adjusted
 from ..fairness.rates import FEWEST_POSTS, OUTCOMES
 from ..fairness.trends import trend

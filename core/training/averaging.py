@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..datasets.dataset import Dataset
+from ..detectors.card import THRESHOLD
 from ..detectors.networks.restoring import restore_network
 from ..detectors.networks.runtime import inference_runtime
 from ..detectors.store import new_file, read_model, save_model
@@ -56,6 +57,7 @@ def average_models(
         update={
             "name": target.stem,
             "averaged": [card.recipe for card in cards],
+            "threshold": THRESHOLD,  # the mean is calibrated anew
             "seen": seen,
             "validated": (seen - learned) | frozenset(map(fingerprint, validation["text"])),
         }

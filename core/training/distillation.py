@@ -9,7 +9,8 @@ from random import Random
 import pandas as pd
 import regex
 
-from ..detectors.protocol import THRESHOLD, Detector
+from ..detectors.card import THRESHOLD
+from ..detectors.protocol import Detector
 from ..tables.labels import HATE, NEITHER
 from ..text.identities import find_mentions, groups, swap
 from .augment import misspell

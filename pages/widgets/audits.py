@@ -9,7 +9,7 @@ import streamlit as st
 
 from core.datasets.dataset import load_corpus
 from core.datasets.groups import DIALECT
-from core.detectors.protocol import THRESHOLD
+from core.detectors.card import THRESHOLD
 from core.evaluation.predictions import BY, groupings_in, side_by_side, texts_by_id
 from core.evaluation.results import cached_predictions, provenance, shipped_result
 from core.fairness.table import Predictions, read_predictions
@@ -38,12 +38,12 @@ class AuditSource:
     def with_posts(self, rows: pd.DataFrame) -> pd.DataFrame | None:
         return with_posts(rows, self.dataset) if self.dataset else rows
 
-    def footnote(self, reference: str | None, threshold: float, wald: bool) -> str:
+    def footnote(self, reference: str | None, threshold: float | None, wald: bool) -> str:
         """Where the predictions came from, and the command that gives this very audit."""
         options = list(self.options)
         if reference:
             options += ["--reference", reference]
-        if threshold != THRESHOLD:
+        if threshold is not None and (threshold != THRESHOLD or self.data.has_own_thresholds):
             options += ["--threshold", f"{threshold:g}"]
         if wald:
             options += ["--protocol", "paper"]

@@ -20,8 +20,8 @@ def pushes(explained: Explained) -> None:
     charts = plots.pushes(_by_name(explained), _words(explained))
     _draw(explained, charts, "pushes", "each word's push on the verdict")
     st.caption(
-        "The bars add up to the logit, and above 0 is hate. The starting point is where the model "
-        f"stands before any word.{_cut(explained)}"
+        "The bars add up to the logit, where 0 is a probability of 50%. The starting point is "
+        f"where the model stands before any word.{_cut(explained)}"
     )
 
 
@@ -60,10 +60,11 @@ def swapped(explained: Explained) -> None:
     if names[1:]:
         named = st.pills("Swap", names, default=names[0], required=True, key=f"swap {names}")
     tables = {_name(detector): what_if(detector, text, named) for detector, _ in explained}
-    charts = plots.swaps({name: show.masked(rows) for name, rows in tables.items()})
+    thresholds = {_name(detector): detector.card.threshold for detector, _ in explained}
+    charts = plots.swaps({name: show.masked(rows) for name, rows in tables.items()}, thresholds)
     for number, name, column in _columns(explained):
         with column:
-            st.write(escape_markdown(describe_swaps(tables[name])))
+            st.write(escape_markdown(describe_swaps(tables[name], thresholds[name])))
             show.chart(charts[name], f"what-if-{number}", f"{name}: the score with each group")
             show.download(tables[name], f"what-if-{number}")
     st.caption("The same post, about each group. An even-handed detector gives bars of one length.")
@@ -78,7 +79,7 @@ def table(explained: Explained) -> None:
             show.download(explanation.words, f"words-{number}")
             st.caption(
                 f"The contributions and the starting point, {explanation.constant:+.2f}, add up to "
-                f"the logit, {explanation.logit:+.2f}. Above 0 is hate."
+                f"the logit, {explanation.logit:+.2f}. A logit of 0 is a probability of 50%."
             )
 
 

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator as Place
 
-from core.detectors.protocol import THRESHOLD, Detector, Explanation
+from core.detectors.card import THRESHOLD
+from core.detectors.protocol import Detector, Explanation
 from core.evaluation.verdicts import note_on, require_texts, verdict_record
 from core.explain.removal import Change, Span, smallest_change, strike
 from core.explain.sentences import describe_change, describe_verdict, percent
@@ -29,12 +30,12 @@ _post = st.components.v2.component(
 )
 
 
-def show_verdict(detector: Detector, text: str, threshold: float = THRESHOLD) -> Explanation | None:
-    return show_verdicts([detector], [st.container()], text, threshold)[0]
+def show_verdict(detector: Detector, text: str) -> Explanation | None:
+    return show_verdicts([detector], [st.container()], text)[0]
 
 
 def show_verdicts(
-    detectors: Sequence[Detector], places: Sequence[Place], text: str, threshold: float = THRESHOLD
+    detectors: Sequence[Detector], places: Sequence[Place], text: str
 ) -> list[Explanation | None]:
     """Each model's explanation of the post less its struck words; None if it cannot read it.
 
@@ -54,13 +55,13 @@ def show_verdicts(
                 _unread(text, str(notes[number]))
                 continue
             shown = strike(mask_if_on(text), struck)
-            change = _change(detector, found, threshold, f"change {number}")
-            _headline(detector, found, threshold, describe_verdict(found, change, threshold, shown))
+            change = _change(detector, found, f"change {number}")
+            _headline(detector, found, describe_verdict(found, change, shown))
             _words(text, shaded(mask_if_on(text), found, top, struck), f"post {number}")
             if struck:
                 _offer(_as_typed(detector, text, len(struck)), text, [], f"restore {number}")
             else:
-                sentence = describe_change(found, change, threshold, shown)
+                sentence = describe_change(found, change, shown)
                 _offer(sentence, text, change.spans or None, f"try {number}")
     return explained
 
@@ -77,9 +78,9 @@ def _strike(text: str, spans: Sequence[Sequence[int]]) -> None:
     st.session_state["struck"] = (text, [s for s in split_words(text).spans if s in asked])
 
 
-def _headline(detector: Detector, explanation: Explanation, threshold: float, reason: str) -> None:
+def _headline(detector: Detector, explanation: Explanation, reason: str) -> None:
     p = explanation.p_hate
-    record = verdict_record(explanation.text, p, explanation.p_offensive, threshold)
+    record = verdict_record(explanation.text, p, explanation.p_offensive, explanation.threshold)
     side, more = record["prediction"], ""
     what = "hate" if detector.card.positive == "hate" else "hate or offence"
     chip = f"{'▲' if side == 'hate' else '▼'} {side.capitalize()}"
@@ -87,6 +88,8 @@ def _headline(detector: Detector, explanation: Explanation, threshold: float, re
         side, chip = "offensive", "◆ Offensive, not hate"
         abusive = html.escape(percent(record["p_offensive"]))
         more = f"<span>{abusive} probability that it is abusive</span>"
+    if explanation.threshold != THRESHOLD:
+        more += f"<span>This model flags from {100 * explanation.threshold:g}%</span>"
     st.html(
         f'<div class="verdict {side}"><b>{chip}</b>'
         f"<span><strong>{html.escape(percent(p))}</strong> probability of {what}</span>"
@@ -113,11 +116,11 @@ def _as_typed(detector: Detector, text: str, count: int) -> str:
     return f"Scored with {words} struck out. The whole post scores {before}."
 
 
-def _change(detector: Detector, explanation: Explanation, threshold: float, key: str) -> Change:
+def _change(detector: Detector, explanation: Explanation, key: str) -> Change:
     """The last answer is kept, so that choosing a view does not search again."""
-    asked = (detector.card, explanation.text, explanation.logit, threshold)
+    asked = (detector.card, explanation.text, explanation.logit)
     if key not in st.session_state or st.session_state[key][0] != asked:
-        st.session_state[key] = (asked, smallest_change(detector, explanation, threshold))
+        st.session_state[key] = (asked, smallest_change(detector, explanation))
     return st.session_state[key][1]
 
 

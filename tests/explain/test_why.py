@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from scipy.special import expit
 
 import core
+from core.detectors.card import Card, Recipe
 from core.detectors.protocol import Explanation, pushes
 from core.explain.removal import WORDS_A_STEP, strike
 from core.explain.sentences import describe_change, describe_verdict, percent
@@ -28,6 +29,7 @@ class Adding:
 
     def __init__(self, start=-2.0):
         self.start, self.words_read = start, 0
+        self.card = Card(name="adding", recipe=Recipe(kind="svm"))
 
     def explain(self, texts):
         return list(map(self._explain, texts))
@@ -39,7 +41,8 @@ class Adding:
         post = split_words(text)
         self.words_read += len(post.spans)
         each = np.array([PUSHES.get(form.lower(), 0) for form in post.forms], float)
-        return Explanation(text, self.start + each.sum(), self.start, post.spans, pushes(each))
+        logit, threshold = self.start + each.sum(), self.card.threshold
+        return Explanation(text, logit, self.start, post.spans, pushes(each), threshold=threshold)
 
 
 def explain(text, start=-2.0):
@@ -184,7 +187,7 @@ def test_what_if_compares_a_slur_with_the_plain_name_too():
         ["Those Jews", False],
     ]
     assert (
-        describe_swaps(table)
+        describe_swaps(table, 0.5)
         == f"Flagged for 1 of {len(table) - 1} groups under their plain names. "
         "Scores run from 12% to 65%."
     )

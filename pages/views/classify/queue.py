@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 import core
-from core.detectors.protocol import Detector
+from core.detectors.protocol import Detector, with_threshold
 from core.evaluation.classifying import at_threshold
 from core.tables.reading import TEXT_COLUMNS, with_columns
 from pages.widgets import show
@@ -54,7 +54,7 @@ def review_queue(detector: Detector) -> None:
             type="secondary",
         )
     with right.container(border=True):
-        show_verdict(detector, queue.at[row, "text"], threshold)
+        show_verdict(with_threshold(detector, threshold), queue.at[row, "text"])
         key = f"decision {file} {row}"
         st.segmented_control(
             "Your decision",
