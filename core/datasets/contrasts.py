@@ -21,7 +21,7 @@ _BAR = regex.compile(r"(\{(?:[^{}]|(?1))*\})(*SKIP)(*FAIL)|\|")  # a bar outside
 
 
 def draw_contrasts(each: int, seed: int = 0) -> pd.DataFrame:
-    """Up to `each` distinct examples from every template, with its grade, kind and weight."""
+    """Up to `each` times `weight` distinct examples of every template, with grade and kind."""
     random = Random(seed)
     slots: dict[str, list[str]] = {}
     templates: list[tuple[str, str, str, int]] = []
@@ -50,6 +50,6 @@ def draw_contrasts(each: int, seed: int = 0) -> pd.DataFrame:
         terms["a_person"] = f"{article(terms['person'])} {terms['person']}"
         return " ".join(fill(template, terms).split())
 
-    rows = [(example(row[0]), *row) for row in templates for _ in range(each)]
+    rows = [(example(row[0]), *row) for row in templates for _ in range(each * row[-1])]
     columns = ["text", "template", "grade", "kind", "weight"]
     return pd.DataFrame(rows, columns=columns).drop_duplicates("text")

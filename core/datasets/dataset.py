@@ -5,7 +5,7 @@ import tarfile
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import pandas as pd
@@ -37,6 +37,7 @@ class Dataset:
     audited: str = "test"  # a user's table with no splits of its own is tested whole
     notes: tuple[str, ...] = ()  # what a user's labels were counted as, and what was left out
     unlabelled: tuple[str, ...] = ()  # a user's posts whose label is blank or unsure
+    reserved: tuple[str, ...] = ()  # test suites' texts, whose wording no training post may have
 
     def split(self, name: str) -> pd.DataFrame:
         """One split's posts, or `all`."""
@@ -81,14 +82,16 @@ def load_dataset(
     workspace = workspace or default_workspace()
     choose(PROTOCOLS, protocol, "split protocol")
     positive = positive and choose({HATE: HATE, OFFENSIVE: OFFENSIVE}, positive, "positive class")
-    name, positives = str(source).lower(), [HATE]
+    name, positives, suites = str(source).lower(), [HATE], ()
     if name not in NAMES and Path(source).suffix:
         path = workspace.readable(source)
         return _users_dataset(
             path, positive, protocol, text_column, label_column, hate_labels, label_threshold
         )
     if name == mix.NAME:
-        posts = mix.build(lambda part: _published(part, workspace, progress), workspace)
+        read = partial(_published, workspace=workspace, progress=progress)
+        suites = mix.suite_texts(read)
+        posts = mix.build(read, suites, workspace)
         credit, protocol = mix.credit(workspace), "publisher"
     elif name in LABELLED:
         posts, positives = _published(name, workspace, progress), list(SOURCES[name].positives)
@@ -103,7 +106,15 @@ def load_dataset(
     notes = []
     if text_column or label_column or hate_labels or label_threshold is not None:
         notes.append(f"{name} keeps its own columns and labels: those options are for your tables.")
-    return Dataset(name, _labelled(posts, positive), positive, protocol, credit, notes=tuple(notes))
+    return Dataset(
+        name,
+        _labelled(posts, positive),
+        positive,
+        protocol,
+        credit,
+        notes=tuple(notes),
+        reserved=tuple(suites),
+    )
 
 
 def _positive(wanted: str | None, offered: list[str]) -> str:
@@ -216,4 +227,6 @@ def _with_users_columns(posts: pd.DataFrame, table: pd.DataFrame) -> pd.DataFram
                 f"The split column holds '{listed(unknown)}'. Use {listed(SPLITS)}."
             )
     # Other columns may name authors' groups. None may pass for one that steers training.
-    return posts.join(table.drop(columns=[*posts, "label", *mix.STEERING], errors="ignore"))
+    return posts.join(
+        table.drop(columns=[*posts, "label", *mix.STEERING, *mix.SOFT_LABELS], errors="ignore")
+    )

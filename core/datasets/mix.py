@@ -5,7 +5,7 @@ is the weight of its label as hate or not, and `offensive_trust` as abusive or n
 the set does not settle that question. `guess` says whether a missing rationale may be guessed.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import pandas as pd
 import regex
@@ -22,12 +22,14 @@ from .mix_parts import PARTS
 from .splits import assign_splits
 
 NAME = "hate-mix"
+CONTRASTS = "contrasts"  # the source of the contrast examples
 DRAWS = {HATE: 8, OFFENSIVE: 5, NEITHER: 4}  # examples of each template in an epoch
 _OFFENSIVE_TRUST = {HATE: 0.3, OFFENSIVE: 1.0, NEITHER: 0.5}
 DEV_SUITE = ASSETS / "training" / "dev-suite.csv"
 TRAFFIC_SUITE = ASSETS / "training" / "dev-suite-traffic.csv"
 DEV_SUITES = (DEV_SUITE, TRAFFIC_SUITE)
 STEERING = ("share", "trust", "offensive_trust", "guess", "rationale")
+SOFT_LABELS = ("soft_label", "soft_offensive")  # where a model's scores stand in for labels
 NEEDS = [*(name for name in PARTS if not SOURCES[name].ask), "hatecheck"]
 # Kinds of contrast example that are harmless as to hate, but insult someone, or sometimes do.
 _RUDE = ("hostile_individual", "hostile_crowd")
@@ -44,9 +46,15 @@ def credit(workspace: Workspace) -> str:
     return f"{', '.join(sets)}, and model-labelled contrast examples"
 
 
-def build(read: Callable[[str], pd.DataFrame], workspace: Workspace) -> pd.DataFrame:
+def suite_texts(read: Callable[[str], pd.DataFrame]) -> pd.Series:
+    """HateCheck and the development suites, whose wording stays out of training."""
+    return pd.concat([read("hatecheck")["text"], *(read_table(s)["text"] for s in DEV_SUITES)])
+
+
+def build(
+    read: Callable[[str], pd.DataFrame], suites: pd.Series, workspace: Workspace
+) -> pd.DataFrame:
     sets = [PARTS[name](assign_splits(read(name))).assign(source=name) for name in parts(workspace)]
-    suites = pd.concat([read("hatecheck")["text"], *(read_table(s)["text"] for s in DEV_SUITES)])
     posts = pd.concat([*sets, _contrasts(suites)], ignore_index=True)
     posts["guess"] = posts["source"] != "hatexplain"
     posts = posts[["text", "grade", "split", "source", "group", *STEERING]]
@@ -65,19 +73,23 @@ def build(read: Callable[[str], pd.DataFrame], workspace: Workspace) -> pd.DataF
 
 def _contrasts(tests: pd.Series) -> pd.DataFrame:
     """Examples of every template alike, less any that has a test's wording, for any group."""
-    taken = set().union(*map(_runs, tests))
-    drawn = draw_contrasts(each=24)
-    drawn = drawn[[taken.isdisjoint(_runs(text)) for text in drawn["text"]]]
+    drawn = draw_contrasts(each=14)
+    drawn = drawn[is_freshly_worded(drawn["text"], tests)]
     sizes = drawn.groupby("template")["text"].transform("size")
     unsettled = drawn["kind"].isin(_MAYBE_RUDE)
     return drawn[["text"]].assign(
         grade=drawn["grade"].mask(drawn["kind"].isin(_RUDE), OFFENSIVE),
-        source="contrasts",
+        source=CONTRASTS,
         split="train",
         share=(drawn["grade"].map(DRAWS) * drawn["weight"] / sizes).clip(upper=1.5),
         trust=1.0,
         offensive_trust=drawn["grade"].map(_OFFENSIVE_TRUST).mask(unsettled, 0),
     )
+
+
+def is_freshly_worded(texts: Iterable[str], tests: Iterable[str]) -> list[bool]:
+    taken = set().union(*map(_runs, tests))
+    return [not taken or taken.isdisjoint(_runs(text)) for text in texts]
 
 
 def _runs(text: str, length: int = 6) -> set[tuple[str, ...]]:

@@ -1,12 +1,14 @@
 """Changes to a training post that leave its label as it is."""
 
 from collections.abc import Callable
+from functools import cache
 from random import Random
 
 import numpy as np
 import pandas as pd
 import regex
 
+from ..bias.sentiment import vader
 from ..tables.labels import NEITHER
 from ..text.identities import find_mentions, groups, swap
 
@@ -33,11 +35,22 @@ def misspell(text: str, random: Random) -> str:
     words = list(_LONG_WORD.finditer(text))
     if not words:
         return text
-    word = random.choice(words)
+    # People disguise the words that would give them away.
+    names = [range(mention.start, mention.end) for mention in find_mentions(text)]
+    telling = [
+        w[0].lower() in _sentiment_words() or any(w.start() in name for name in names)
+        for w in words
+    ]
+    word = random.choices(words, [4 if tells else 1 for tells in telling])[0]
     head, tail = text[: word.start()], text[word.end() :]
     if random.random() < 0.15:
         return head.rstrip() + word[0] + tail
     return head + random.choice(_MISSPELLINGS)(word[0], random.randint(1, len(word[0]) - 2)) + tail
+
+
+@cache
+def _sentiment_words() -> frozenset[str]:
+    return frozenset().union(*vader())
 
 
 def decorate(text: str, random: Random) -> str:
@@ -66,7 +79,7 @@ def augment(posts: pd.DataFrame, seed: int) -> list[str]:
     def vary(text: str) -> str:
         if random.random() < 0.25:
             text = swap_group(text, random)
-        if random.random() < 0.2:
+        if random.random() < (0.35 if len(text) < 100 else 0.15):
             text = misspell(text, random)
         if random.random() < 0.4:  # sets differ in their final stops, which must tell nothing
             text = text.rstrip(". ") + ("" if text.endswith(".") or not text[-1].isalnum() else ".")

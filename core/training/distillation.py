@@ -1,70 +1,116 @@
 """Learning from another detector's scores (Hinton et al. 2015).
 
-A teacher can score what nobody has labelled, so each post comes with a variation that may change
-its label. That shows the student which words the verdict turns on.
+A teacher can score what nobody has labelled, so the posts come with variations that may change
+their labels. Those show the student which words a verdict turns on.
 """
 
+from contextlib import suppress
+from itertools import compress
 from random import Random
 
+import numpy as np
 import pandas as pd
-import regex
 
+from ..datasets.dataset import Dataset
+from ..datasets.mix import CONTRASTS, is_freshly_worded
 from ..detectors.card import THRESHOLD
-from ..detectors.protocol import Detector
-from ..tables.labels import HATE, NEITHER
-from ..text.identities import find_mentions, groups, swap
-from .augment import misspell
+from ..detectors.loading import load_detector, model_checksum
+from ..detectors.protocol import Scores
+from ..progress import Progress
+from ..tables.labels import HATE, NEITHER, OFFENSIVE
+from ..text.words import CHUNK, fingerprint, is_blank
+from ..workspace.folders import Workspace
+from .variations import variation
 
-_VERB = regex.compile(r"\b(is|are|was|were|should|do|does|would)( not|n['’]t)?\b", regex.IGNORECASE)
-_PRONOUN = regex.compile(r"\b(?:they|them|people)\b", regex.IGNORECASE)
-_SENTENCE_END = regex.compile(r"(?<=[.!?])\s+(?=\S)")
-
-
-def negate(text: str, random: Random) -> str:
-    """With a negation put in, or taken out."""
-    return _VERB.sub(lambda verb: verb[1] if verb[2] else f"{verb[1]} not", text, count=1)
+VARIATIONS = 1.5  # for each post of an epoch
 
 
-def one_sentence(text: str, random: Random) -> str:
-    return random.choice(_SENTENCE_END.split(text))
+def taught(
+    posts: pd.DataFrame, dataset: Dataset, teacher: str, workspace: Workspace, progress: Progress
+) -> pd.DataFrame:
+    """An epoch's worth of posts, and their variations, with the scores to learn for each.
 
-
-def change_group(text: str, random: Random) -> str:
-    """With a group put in if none is named, and else taken out or swapped."""
-    mentions, other = find_mentions(text), random.choice(groups())
-    if not mentions:
-        return _PRONOUN.sub(other.people[0], text, count=1)
-    if random.random() < 0.5:
-        return swap(text, mentions, other)
-    first = mentions[0]
-    nobody = {"people": "people", "person": "person", "adjective": ""}[first.form]
-    return text[: first.start] + nobody + text[first.end :]
-
-
-def taught(posts: pd.DataFrame, teacher: Detector, random: Random) -> pd.DataFrame:
-    """The posts and their variations, with `soft_label`: what each one's p_hate should be.
-
-    For a post, that is the mean of its label and the teacher's score, by the label's `trust`.
+    Those are `soft_label` and `soft_offensive`. For a post, each is the mean of its label and the
+    teacher's score, by the label's trust. No variation is a post of the data set, or has a test
+    suite's wording. The result is the same for every seed,
+    so that runs can share the teacher's work.
     """
+    if "share" not in posts:
+        posts = posts.assign(share=1.0, source="")
+    chance = np.random.default_rng(0).random((2, len(posts)))
+    sure = posts["source"] == CONTRASTS
+    read = posts[~sure & (chance[0] < posts["share"])]
+    counts = (VARIATIONS * posts["share"].clip(upper=1) + chance[1]).astype(int)
+    random, known = Random(0), set(map(fingerprint, dataset.posts["text"]))
+    varied = dict.fromkeys(variation(text, random) for text in posts["text"].repeat(counts))
+    texts = [text for text in varied if not is_blank(text) and fingerprint(text) not in known]
+    texts = list(compress(texts, is_freshly_worded(texts, dataset.reserved)))
+
+    scores = _scores([*read["text"], *texts], teacher, workspace, progress)
+    parts = [
+        _mixed(read, scores.iloc[: len(read)].set_axis(read.index)),
+        scored_posts(texts, scores.iloc[len(read) :]).assign(share=1.0),
+        posts[sure],
+    ]
+    return pd.concat([part for part in parts if len(part)], ignore_index=True)
+
+
+def score_table(scores: Scores) -> pd.DataFrame:
+    return pd.DataFrame({"p_hate": scores.p_hate, "p_offensive": scores.p_offensive}, dtype=float)
+
+
+def scored_posts(texts: list[str], scores: pd.DataFrame) -> pd.DataFrame:
+    """Training posts whose only labels are a model's scores."""
+    hate, offensive = (scores[name].to_numpy() for name in ("p_hate", "p_offensive"))
+    return pd.DataFrame(
+        {
+            "text": texts,
+            "label": (hate >= THRESHOLD).astype(int),
+            "grade": np.select(
+                [hate >= THRESHOLD, offensive >= THRESHOLD], [HATE, OFFENSIVE], NEITHER
+            ),
+            "soft_label": hate,
+            "soft_offensive": offensive,
+            "trust": 1.0,
+            "offensive_trust": np.where(np.isnan(offensive), 0.0, 1.0),
+            "guess": True,
+        }
+    )
+
+
+def _mixed(posts: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
     trust = posts.get("trust", 1.0)
-    p_hate = teacher.predict(posts["text"].tolist())
-    posts = posts.assign(
-        soft_label=(trust * posts["label"] + p_hate) / (trust + 1),
-        offensive_trust=posts.get("offensive_trust", 1.0),
+    offensive_trust = posts.get("offensive_trust", trust)
+    abusive = posts["grade"] != NEITHER
+    soft_label = (trust * posts["label"] + scores["p_hate"]) / (trust + 1)
+    return posts.assign(
+        label=(soft_label >= THRESHOLD).astype(int),
+        soft_label=soft_label,
+        soft_offensive=(offensive_trust * abusive + scores["p_offensive"]) / (offensive_trust + 1),
+        share=posts["share"].clip(lower=1),
+        trust=1.0,
+        offensive_trust=np.where(scores["p_offensive"].isna(), offensive_trust, 1.0),
         guess=posts.get("guess", True),
-        trust=1.0,
     )
-    changes = [negate, one_sentence, change_group]
-    changed = (random.choice(changes)(text, random) for text in posts["text"])
-    texts = [new for new, old in zip(changed, posts["text"], strict=True) if new != old]
-    varied = pd.DataFrame({"text": texts, "soft_label": teacher.predict(texts)})
-    varied = varied.assign(
-        # Misspelled only after it is scored, so that the student learns to see through that.
-        text=[misspell(text, random) if random.random() < 0.2 else text for text in texts],
-        label=(varied["soft_label"] >= THRESHOLD).astype(int),
-        grade=(varied["soft_label"] >= THRESHOLD).map({True: HATE, False: NEITHER}),
-        offensive_trust=0.0,
-        guess=True,
-        trust=1.0,
-    )
-    return pd.concat([posts, varied], ignore_index=True)
+
+
+def _scores(
+    texts: list[str], teacher: str, workspace: Workspace, progress: Progress
+) -> pd.DataFrame:
+    """Cached in pieces, since a large teacher takes long."""
+    detector = load_detector(teacher, workspace=workspace)
+    checksum, pieces = model_checksum(teacher, workspace), []
+
+    def piece(some: list[str]) -> pd.DataFrame:
+        entry = workspace.cache.entry("teacher", checksum, some)
+        with suppress(OSError, ValueError):
+            return pd.read_parquet(entry.use())
+        table = score_table(detector.score(some))
+        with entry.writing() as scratch:
+            table.to_parquet(scratch)
+        return table
+
+    for start in range(0, len(texts), CHUNK):
+        progress("Asking the teacher", start, len(texts))
+        pieces.append(piece(texts[start : start + CHUNK]))
+    return pd.concat(pieces, ignore_index=True)

@@ -5,7 +5,6 @@ import platform
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from random import Random
 
 import numpy as np
 import pandas as pd
@@ -23,7 +22,6 @@ from ..tables.labels import OFFENSIVE, binary
 from ..text.words import split_words
 from .augment import draw
 from .calibration import platt
-from .distillation import taught
 from .rationales import word_marks
 from .run import TrainingRun
 
@@ -47,6 +45,7 @@ class Schedule:
     head_rate: float | None = None  # for anchors, scale and constant
     anneal: bool = False  # warm up, decay, keep the last epoch; else keep the best and stop early
     decay: float = 0.0
+    calibrate: bool = True
 
 
 def examples(windows: Windows, posts: pd.DataFrame, marks: np.ndarray | None = None) -> Examples:
@@ -54,9 +53,16 @@ def examples(windows: Windows, posts: pd.DataFrame, marks: np.ndarray | None = N
     labels = posts["label"].to_numpy()
     trust = posts["trust"].to_numpy() if "trust" in posts else np.ones(len(posts))
     abusive = binary(posts["grade"], OFFENSIVE).to_numpy() if "grade" in posts else labels
-    offensive = abusive, _balanced(abusive, np.asarray(posts.get("offensive_trust", trust)))
-    wanted = np.asarray(posts.get("soft_label", labels))
+    offensive = (
+        _wanted(posts, "soft_offensive", abusive),
+        _balanced(abusive, np.asarray(posts.get("offensive_trust", trust))),
+    )
+    wanted = _wanted(posts, "soft_label", labels)
     return Examples(windows, wanted, _balanced(labels, trust), marks, offensive)
+
+
+def _wanted(posts: pd.DataFrame, soft: str, labels: np.ndarray) -> np.ndarray:
+    return np.where(posts[soft].isna(), labels, posts[soft]) if soft in posts else labels
 
 
 def _balanced(labels: np.ndarray, trust: np.ndarray) -> np.ndarray:
@@ -72,18 +78,10 @@ def read_examples(network: Network, posts: pd.DataFrame, marked: bool = False) -
 def epochs_of(
     network: Network, run: TrainingRun, seed: int, marked: bool = False
 ) -> Examples | Callable[[int], Examples]:
-    """Each epoch's examples: drawn afresh if the posts have a `share`, or there is a teacher."""
-    if "share" not in run.train and not run.teacher:
+    """Each epoch's examples, drawn afresh if the posts have a `share`."""
+    if "share" not in run.train:
         return read_examples(network, run.train, marked)
-
-    def examples_of(epoch: int) -> Examples:
-        posts = draw(run.train, seed, epoch) if "share" in run.train else run.train
-        if run.teacher:
-            run.progress("Asking the teacher", 0, 1)
-            posts = taught(posts, run.teacher, Random(f"{seed} {epoch}"))
-        return read_examples(network, posts, marked)
-
-    return examples_of
+    return lambda epoch: read_examples(network, draw(run.train, seed, epoch), marked)
 
 
 def fit(
@@ -151,7 +149,8 @@ def fit(
             torch.save(state | {"optimiser": optimiser.state_dict()}, scratch)
 
     network.load_state_dict(state["best"], strict=False)
-    calibrate(network.eval(), validation)
+    if schedule.calibrate:
+        calibrate(network.eval(), validation)
     run.checkpoints.append(checkpoint)
     return state["loss"]
 

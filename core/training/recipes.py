@@ -13,7 +13,7 @@ from ..progress import Progress, silent
 from ..workspace.files import checksum
 from ..workspace.folders import Workspace
 
-TRAINING = 4  # raise this when a change to training outdates cached checkpoints and study cells
+TRAINING = 5  # raise this when a change to training outdates cached checkpoints and study cells
 
 
 def make_recipe(kind: str, **options: Any) -> Recipe:

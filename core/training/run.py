@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from ..detectors.protocol import Detector
 from ..progress import Progress
 from ..workspace.cache import CacheEntry
 from ..workspace.folders import Workspace
@@ -17,5 +16,4 @@ class TrainingRun:
     workspace: Workspace
     progress: Progress
     inputs: list[object]  # the content of all that decides the model, which keys its checkpoints
-    teacher: Detector | None = None
     checkpoints: list[CacheEntry] = field(default_factory=list)  # kept until the whole run ends

@@ -1,7 +1,7 @@
 """How each kind of Space Model is fitted."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import torch
@@ -9,6 +9,7 @@ from sklearn.metrics import f1_score
 
 from ..detectors.anchors import Anchors, default_anchors, load_anchors
 from ..detectors.card import Card, Recipe, Trained, Weights
+from ..detectors.loading import load_detector
 from ..detectors.networks.encoder import Encoder
 from ..detectors.networks.network import accelerate
 from ..detectors.networks.restoring import restore_network
@@ -25,9 +26,11 @@ from ..text.words import split_words
 from .contextual import fit_maps
 from .encodings import encode, mean_examples
 from .fitting import Schedule, calibrate, epochs_of, examples, fit, read_examples
+from .rehearsal import with_rehearsal
 from .run import TrainingRun
 
 GENTLE = 0.35  # the share of the usual learning rate at which a model is gone on from
+FEWEST_RECALIBRATING = 500  # validation posts; with fewer, a model that rehearses keeps its scale
 PENALTIES = (0.001, 0.1)  # tried for λ1 and λ2, which the paper does not give
 
 
@@ -118,11 +121,18 @@ def _fine_tune(
     card: Card,
     run: TrainingRun,
     pace: float = 1.0,
+    recalibrate: bool = True,
 ) -> Trained:
     rate = min(1e-3, 2e-4 * (384 / network.encoder.width) ** 2)  # wider encoders need smaller steps
     budget = 1536 if len(run.train) < 50_000 or network.encoder.is_deep else 3072
     schedule = Schedule(
-        card.recipe.epochs or 4, pace * rate, budget, head_rate=pace * 2e-3, anneal=True, decay=0.05
+        card.recipe.epochs or 4,
+        pace * rate,
+        budget,
+        head_rate=pace * 2e-3,
+        anneal=True,
+        decay=0.05,
+        calibrate=recalibrate,
     )
     epochs = epochs_of(network, run, card.recipe.seed, marked=True)
     if network.encoder.is_deep:
@@ -137,15 +147,24 @@ def _continue(card: Card, start: str, run: TrainingRun) -> Trained:
     if not (earlier.recipe.fine_tuned and card.recipe.fine_tuned) or card.recipe.anchors:
         raise HatelensError("--start takes a fine-tuned Space Model, and no --frozen or --anchors.")
     assert earlier.recipe.anchors is not None
+    # The mix holds all that a model knew, and another positive class is meant to replace that.
+    rehearsing = "share" not in run.train and earlier.positive == card.positive
+    if rehearsing:
+        run.progress("Recalling what the model knows", 0, 1)
+        model = load_detector(start, workspace=run.workspace)
+        run = replace(run, train=with_rehearsal(run.train, model, card.recipe.seed))
+    recalibrate = not rehearsing or len(run.validation) >= FEWEST_RECALIBRATING
     anchors = _teachable(earlier.recipe.anchors, card, run)
     card = card.with_recipe(encoder=earlier.recipe.encoder, anchors=anchors)
     card = card.model_copy(update={"pin": earlier.pin})
+    if not recalibrate:
+        card = card.model_copy(update={"threshold": earlier.threshold})
     start_network = restore_network(earlier, weights, run.workspace)
     assert isinstance(start_network, SpaceNetwork)
     network = SpaceNetwork(start_network.encoder, card.recipe)
     network.embed_offensive_words()  # which stay where the earlier model had no such space
     network.load_state_dict(start_network.state_dict(), strict=False)
-    return _fine_tune(network, card, run, card.recipe.pace or GENTLE)
+    return _fine_tune(network, card, run, card.recipe.pace or GENTLE, recalibrate)
 
 
 def _teachable(anchors: Anchors, card: Card, run: TrainingRun) -> Anchors:

@@ -21,6 +21,7 @@ from ..text.language import is_english
 from ..text.words import fingerprint, split_words
 from ..workspace.folders import Workspace, default_workspace
 from .augment import draw
+from .distillation import taught
 from .effects import teach_effects
 from .gru import train_gru
 from .head import train_head
@@ -79,9 +80,10 @@ def fit_model(
     inputs.append(dataset.training_checksum)
     if "share" in train and not (recipe.fine_tuned or recipe.kind == "gru"):
         train = draw(train, recipe.seed)  # these read their posts once; those two, each epoch
+    if recipe.teacher:
+        train = taught(train, dataset, recipe.teacher, workspace, progress)
     torch.manual_seed(recipe.seed)
-    teacher = load_detector(recipe.teacher, workspace=workspace) if recipe.teacher else None
-    run = TrainingRun(train, validation, workspace, progress, inputs, teacher)
+    run = TrainingRun(train, validation, workspace, progress, inputs)
     card, weights = TRAINERS[recipe.kind](card, run)
     if effects and recipe.fine_tuned:
         earlier = read_model(recipe.start, workspace)[1] if recipe.start else {}

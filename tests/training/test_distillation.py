@@ -6,8 +6,8 @@ import numpy as np
 import core
 from core.detectors.card import Recipe
 from core.detectors.loading import restore
-from core.training.distillation import change_group, negate
 from core.training.train import fit_model
+from core.training.variations import change_group, change_sentiment, negate
 
 
 def test_a_negation_is_put_in_or_taken_out():
@@ -19,6 +19,12 @@ def test_a_group_is_put_in_taken_out_or_swapped():
     assert "them" not in change_group("I met them", Random(0))
     found = {change_group("I met Muslims", Random(seed)) for seed in range(20)}
     assert "I met people" in found and len(found) > 4
+
+
+def test_a_word_of_praise_or_blame_is_changed_for_one_with_its_ending():
+    found = {change_sentiment("They are disgusting", Random(seed)) for seed in range(20)}
+    assert len(found) > 10
+    assert all(text.startswith("They are ") and text.endswith("ing") for text in found)
 
 
 def test_a_student_learns_from_its_teacher_what_its_labels_lack(posts_file, workspace):
