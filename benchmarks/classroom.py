@@ -5,10 +5,16 @@ python -m benchmarks.classroom [--visitors 30] [--interactions 1000]
 
 import re
 import time
+from random import Random
 
+import pandas as pd
 import psutil
 import typer
 from playwright.sync_api import Browser, Page, expect
+
+from core.review.queue import CHOICES
+from core.review.store import create_queue
+from core.workspace.folders import default_workspace
 
 from .browser import Server, chromium, enter, new_page, serving, settle
 from .timing import fresh_home, private_megabytes, show
@@ -62,6 +68,28 @@ def lesson(browser: Browser, server: Server, visitors: int, rounds: int = 2) -> 
     return faults
 
 
+def review(browser: Browser, server: Server, visitors: int, posts: int = 10) -> tuple[int, int]:
+    """All decide one shared queue at once. Gives the decisions made, and those kept as made."""
+    table = pd.DataFrame({"text": [f"Post number {number}" for number in range(posts)]})
+    queue = create_queue(table, "class", default_workspace())
+    queue.share(True)
+    pages = [new_page(browser, 900, 600) for _ in range(visitors)]
+    for page in pages:
+        enter(page, f"{server.url}/review?order=As+in+the+file", CODE)
+    made = [
+        [Random(f"{n} {post}").choice(CHOICES) for post in range(posts)] for n in range(visitors)
+    ]
+    for post in range(posts):
+        for page, choices in zip(pages, made, strict=True):
+            expect(page.locator(".desk .post")).to_have_text(f"Post number {post}")
+            page.keyboard.press(choices[post][0])
+    for page in pages:
+        expect(page.locator(".desk-saving")).to_have_text("Saved")
+        page.context.close()
+    kept = queue.decisions().sort_values("post").groupby("reviewer")["decision"].agg(list).tolist()
+    return visitors * posts, posts * sum(choices in kept for choices in made)
+
+
 def memory(browser: Browser, server: Server, interactions: int, readings: int = 5) -> list[float]:
     """The server's private megabytes, at even steps through one visitor's new posts."""
     page, found = new_page(browser, 1100, 600), []
@@ -87,6 +115,7 @@ def main(visitors: int = 30, interactions: int = 1000) -> None:
             "Seconds",
         )
         print(*faults, sep="\n")
+        show([[*review(browser, server, visitors)]], "Decisions on a shared queue", "Kept")
         readings = memory(browser, server, interactions)
         steps = [f"{interactions * n // len(readings):,}" for n in range(1, len(readings) + 1)]
         show([["Private MB", *map(round, readings)]], "Interactions", *steps)

@@ -20,14 +20,16 @@ from playwright.sync_api import Browser, Page
 import core
 from core.datasets.mix import DEV_SUITE
 from core.evaluation.results import shipped_result
+from core.review.store import create_queue
 from core.tables.reading import read_table
 from core.workspace.files import ROOT
+from core.workspace.folders import default_workspace
 
-from .browser import APP, chromium, new_page, serving, settle, visit
+from .browser import APP, PATIENCE, chromium, new_page, serving, settle, visit
 from .scale import write_posts
 from .timing import command, fresh_home, seconds, show
 
-ROUNDS, FILE_POSTS = 9, 5000
+ROUNDS, FILE_POSTS, QUEUES = 9, 5000, (100, 100_000)
 EMPTY = """
 import streamlit as st
 st.title("Empty")
@@ -102,7 +104,7 @@ def first_sight(browser: Browser, line: tuple, folder: Path, selector: str) -> f
 def a_file(page: Page, url: str, folder: Path) -> tuple[float, float]:
     """The median seconds to classify a new file: from its upload to the result, and in Python."""
     detector, times = core.load_detector(), []
-    visit(page, f"{url}/classify?input=A+file")
+    visit(page, f"{url}/review")
     for count in range(FILE_POSTS, FILE_POSTS + 3):
         path = write_posts(folder / f"posts-{count}.csv", count)
         settle(page, 1500)
@@ -115,6 +117,22 @@ def a_file(page: Page, url: str, folder: Path) -> tuple[float, float]:
         settle(page, 1500)
         times.append((uploaded, seconds(lambda: core.classify(detector, read_table(path)))))  # noqa: B023
     return median(t[0] for t in times), median(t[1] for t in times)
+
+
+def deciding(page: Page, url: str, folder: Path) -> dict[str, float]:
+    """Until the next post shows, and until the server has kept the decision too."""
+    times = {}
+    for size in QUEUES:
+        table = read_table(write_posts(folder / "queue.csv", size))
+        queue = create_queue(table, f"posts-{size}", default_workspace())
+        page.goto(f"{url}/review?queue={queue.name}")
+        page.wait_for_selector(".desk-card .post", timeout=10 * PATIENCE)
+        for what, selector in {"the next post": ".desk-card", "saved": ".desk-counts"}.items():
+            settle(page, 1000)
+            times[f"Deciding, in a queue of {size:,}: {what}"] = answer(
+                page, selector, lambda turn: page.keyboard.press("f")
+            )
+    return times
 
 
 def interactions(page: Page, url: str) -> dict[str, float]:
@@ -158,7 +176,7 @@ def main() -> None:
             visit(page, server.url)
             base = answer(page, "h2", lambda turn: page.get_by_role("button", name="Press").click())
         with serving() as server:
-            times = interactions(page, server.url)
+            times = interactions(page, server.url) | deciding(page, server.url, Path(folder))
             uploaded, direct = a_file(page, server.url, Path(folder))
         pairs = {name: (own, base) for name, own in times.items()}
         pairs["From starting the server to Home's verdict"] = (1000 * starts[1], 1000 * starts[0])

@@ -30,6 +30,7 @@ _MODULES = {
     "predict": "evaluation.predictions",
     "evaluate": "evaluation.quality",
     "threshold": "evaluation.thresholds",
+    "adapt": "evaluation.adapting",
     "audit": "fairness.audit",
     "lexicon": "explain.lexicon",
     "why": "explain.sentences",

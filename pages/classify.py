@@ -3,10 +3,9 @@ import streamlit as st
 from core.detectors.protocol import Detector
 from pages.views.classify.detectors import OTHER, resolve
 from pages.views.classify.post import typed_post
-from pages.views.classify.queue import review_queue
 from pages.widgets.choices import NOTHING, model_label, model_names, pick_model, pick_one
 from pages.widgets.explanation import VIEWS
-from pages.widgets.frame import escape_markdown, fragment, page
+from pages.widgets.frame import escape_markdown, fragment, link, page
 from pages.widgets.verdict import show_verdicts
 from pages.widgets.visitors import current_workspace
 
@@ -25,20 +24,17 @@ def one_post(detectors: list[Detector]) -> None:
 
 
 with page("Classify"):
-    with st.container(horizontal=True, gap="medium"):
-        single = pick_one("Input", ["One post", "A file"], "input") == "One post"
+    with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
         models = model_names(variants=False)
         if current_workspace().is_owner:
             models.append(OTHER)
         chosen = [pick_model("Model", models, "model")]
-        if single:
-            other = pick_model("Compare with", [NOTHING, *model_names(variants=True)], "compare")
-            if other not in (NOTHING, *chosen):
-                chosen.append(other)
+        other = pick_model("Compare with", [NOTHING, *model_names(variants=True)], "compare")
+        if other not in (NOTHING, *chosen):
+            chosen.append(other)
+        st.page_link(link("Review"), label="Have a file of posts? Review it.")
     with st.container():
         found = filter(None, map(resolve, chosen))  # a GRU's variant may be the other model
         detectors = list({model_label(each.card.name): each for each in found}.values())
-    if detectors and single:
+    if detectors:
         one_post(detectors)
-    elif detectors:
-        review_queue(detectors[0])

@@ -33,6 +33,8 @@ for command in (
     audits.audit,
     audits.study,
     moderation.threshold,
+    moderation.adapt,
+    moderation.serve,
 ):
     app.command(cls=Command)(command)
 app.add_typer(models.app, name="models")

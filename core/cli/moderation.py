@@ -1,13 +1,15 @@
 """Commands that put a detector to work for a community."""
 
+import json
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from ..detectors.kinds import DEFAULT_MODEL
 from .options import (
     DatasetOption,
     HateLabel,
+    JobOption,
     Json,
     LabelColumn,
     LabelThreshold,
@@ -16,7 +18,7 @@ from .options import (
     TextColumn,
     workspace_of,
 )
-from .output import progress_bar, say, show_json, show_records
+from .output import progress_bar, say, show_json, show_records, show_table
 
 
 def threshold(
@@ -86,3 +88,57 @@ def threshold(
     if save:
         save_with_threshold(model, found["threshold"], save, workspace_of(), overwrite)
         say(f"Saved as {save.lower()}. Every command and page uses its threshold.")
+
+
+def adapt(
+    dataset: DatasetOption,
+    name: Annotated[str, Option(help="What to save the adapted model as.")],
+    model: Annotated[str, Argument(help="A fine-tuned Space Model.")] = DEFAULT_MODEL,
+    text_column: TextColumn = None,
+    label_column: LabelColumn = None,
+    hate_label: HateLabel = None,
+    label_threshold: LabelThreshold = None,
+    overwrite: Overwrite = False,
+    as_json: Json = False,
+    job: JobOption = None,
+) -> None:
+    """Teach a model your own decisions, and compare it before and after."""
+    from .. import adapt as run
+    from .. import load_dataset
+
+    workspace = workspace_of(job)
+    with progress_bar(job) as progress:
+        data = load_dataset(
+            dataset,
+            text_column=text_column,
+            label_column=label_column,
+            hate_labels=hate_label or (),
+            label_threshold=label_threshold,
+            progress=progress,
+            workspace=workspace,
+        )
+        for note in data.notes:
+            say(note)
+        result = run(data, name, model, overwrite=overwrite, progress=progress, workspace=workspace)
+    record = {"finding": result.finding, "figures": result.table.to_dict("records")}
+    if job:
+        (job / "adaptation.json").write_text(json.dumps(record))
+    say(f"Saved as {name.lower()}.")
+    if as_json:
+        return show_json(record)
+    show_table(result.table)
+    print(f"\n{result.finding}")
+
+
+def serve(
+    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=1, max=65535)] = 8000,
+    model: ModelOption = DEFAULT_MODEL,
+) -> None:
+    """Score posts over HTTP, in hatelens's format or in Perspective's.
+
+    Set HATELENS_API_KEY to ask every client for that key. Any host but loopback needs one.
+    """
+    from ..service.server import run
+
+    run(host, port, model, workspace_of())

@@ -12,7 +12,7 @@ import pandas as pd
 
 from ..errors import HatelensError, as_user_error, choose, listed
 from ..progress import Progress, silent
-from ..tables.labels import HATE, LABEL_COLUMNS, OFFENSIVE, binary, grade, label_notes, plain_cells
+from ..tables.labels import HATE, OFFENSIVE, binary, grade, label_columns, label_notes, plain_cells
 from ..tables.reading import find_column, likely_columns, need_column, read_table, texts_of
 from ..text.words import is_blank
 from ..workspace.folders import Workspace, default_workspace
@@ -185,7 +185,7 @@ def _users_dataset(
 ) -> Dataset:
     table = read_table(path, text_column)
     texts = pd.Series(texts_of(table, text_column))
-    labels = table[need_column(table, label_column, LABEL_COLUMNS, "label")]
+    labels = table[need_column(table, label_column, label_columns(table), "label")]
     grades = grade(labels, hate_labels, label_threshold)
     positive = _positive(positive, [g for g in (HATE, OFFENSIVE) if g in set(grades)] or [HATE])
     blank = texts.map(is_blank)

@@ -8,7 +8,7 @@ from ..detectors.protocol import Detector, with_threshold
 from ..progress import Progress, silent
 from ..tables.reading import TEXT_COLUMNS, find_column, texts_of, with_columns
 from ..text.words import is_blank
-from .verdicts import Record, require_texts, verdict_record, verdict_records
+from .verdicts import Record, require_texts, verdict_records
 
 
 def classify(
@@ -51,18 +51,6 @@ def with_verdicts(
     if find_column(table, [text_column] if text_column else TEXT_COLUMNS) != "text":
         results.insert(0, "text", texts_of(table, text_column))
     return with_columns(table, results)
-
-
-def at_threshold(table: pd.DataFrame, threshold: float) -> pd.DataFrame:
-    """`classify`'s table, with the verdicts that another threshold changes made again."""
-    table = table.copy()
-    flagged = table["p_hate"] >= threshold
-    for row in table.index[table["p_hate"].notna() & (flagged != (table["prediction"] == "hate"))]:
-        text, p_hate, p_offensive = table.loc[row, ["text", "p_hate", "p_offensive"]]
-        record = verdict_record(str(text), p_hate, p_offensive, threshold)
-        changed = [record["prediction"], record["category"], "|".join(record["targets"])]
-        table.loc[row, ["prediction", "category", "targets"]] = changed
-    return table
 
 
 def with_target_lists(table: pd.DataFrame) -> pd.DataFrame:

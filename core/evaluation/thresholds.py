@@ -4,18 +4,21 @@ A reviewer decides the posts at the top of a queue, and so the labelled posts ar
 sample. Each one therefore also stands for the unlabelled posts that score about the same.
 """
 
+from collections.abc import Sequence, Set
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy.special import logit
 
 from ..datasets.dataset import Dataset
+from ..datasets.splits import held_out
 from ..detectors.protocol import Detector
 from ..errors import HatelensError
 from ..progress import Progress, silent
-from .predictions import predict
-from .verdicts import note_on
+from .predictions import data_notes
+from .verdicts import readable_scores
 
 NEAR = 0.3  # in logits: how far from its own score a labelled post stands for others
 FARTHEST = 4.0  # in logits; scores under 2%, or over 98%, count as alike
@@ -67,17 +70,22 @@ class Sample:
         hate: np.ndarray,
         unlabelled: np.ndarray,
         prevalence: float | None = None,
+        learned: Sequence[float] = (),
     ) -> "Sample":
-        """An unlabelled post is shared out evenly among the labelled ones near its score."""
+        """An unlabelled post is shared out evenly among the labelled ones near its score.
+
+        `learned` are the scores of labelled posts that trained the model. Those scores flatter it,
+        so such posts are shared out among all the labelled ones.
+        """
         order = np.argsort(p_hate, kind="stable")
         known, unknown = (logit(p).clip(-FARTHEST, FARTHEST) for p in (p_hate[order], unlabelled))
         first = known.searchsorted(unknown - NEAR, "left")
         last = known.searchsorted(unknown + NEAR, "right")
         share = 1 / np.maximum(last - first, 1)
         steps = [np.bincount(edge, share, len(known) + 1) for edge in (first, last)]
-        weight = 1 + (steps[0] - steps[1]).cumsum()[:-1]
+        weight = 1 + len(learned) / max(1, len(known)) + (steps[0] - steps[1]).cumsum()[:-1]
         scores, labels = p_hate[order][::-1], hate[order][::-1].astype(bool)
-        everyone = np.concatenate([p_hate, unlabelled])
+        everyone = np.concatenate([p_hate, unlabelled, learned])
         sample = cls(scores, labels, weight[::-1], unlabelled[first == last], everyone)
         return sample if prevalence is None else sample._assuming(prevalence)
 
@@ -174,6 +182,21 @@ class Sample:
             )
 
 
+def sample_for(
+    posts: pd.DataFrame, unlabelled: np.ndarray, learned: Set[int], prevalence: float | None = None
+) -> Sample:
+    """From posts' `text`, `label` and `p_hate`, and the fingerprints that the model learned."""
+    posts = posts.dropna(subset="p_hate")
+    fresh = held_out(posts, learned)
+    return Sample.of(
+        fresh["p_hate"].to_numpy(),
+        fresh["label"].to_numpy(),
+        unlabelled[~np.isnan(unlabelled)],
+        prevalence,
+        posts["p_hate"].drop(fresh.index).tolist(),
+    )
+
+
 def share_of(hits: np.ndarray, weight: np.ndarray) -> Estimate | None:
     """With Wilson's interval. Uneven weights tell less, so it uses Kish's effective sample size."""
     from statsmodels.stats.proportion import proportion_confint
@@ -212,30 +235,43 @@ def threshold(
 
     It is chosen on the validation split, or on all of a table that has no splits.
 
-    >>> threshold(load_detector("space"), load_dataset("vidgen"), precision=0.9)["recall"]
+    >>> threshold(detector, load_dataset(posts), recall=0.8)["threshold"]
     """
     if [precision, recall, workload].count(None) != 2 or (workload is None) != (
         posts_a_day is None
     ):
         raise HatelensError("Give one of --precision, --recall, or --workload with --posts-a-day.")
     split = split or ("all" if dataset.audited == "all" else "validation")
-    table = predict(detector, dataset, split, progress)
+    card, posts = detector.card, dataset.split(split)
+    posts = posts.assign(p_hate=readable_scores(detector, posts["text"].tolist(), progress)[0])
     others = dataset.unlabelled if split == "all" else ()
-    unlabelled = detector.predict([t for t in others if not note_on(t, detector.card)], progress)
-    sample = Sample.of(
-        table["p_hate"].to_numpy(), table["label"].to_numpy(), unlabelled, prevalence
+    unlabelled = readable_scores(detector, others, progress)[0]
+    learned = (
+        card.learned(dataset.checksum) if split == "validation" else card.seen - card.validated
     )
+    sample = sample_for(posts, unlabelled, learned, prevalence)
+    if not len(sample.hate):
+        raise HatelensError(f"{card.name} has learned from these posts, or cannot read them.")
     if precision is not None:
         point = sample.for_precision(precision)
     elif recall is not None:
         point = sample.for_recall(recall)
     else:
         point = sample.for_workload(workload or 0, posts_a_day or 0)
-    notes = list(table.attrs["notes"])
+    notes = data_notes(dataset, posts)
+    if left_out := len(posts) - len(sample.hate):
+        notes.append(
+            f"Labels unused, as the model has learned or cannot read the post: {left_out:,}."
+        )
     if len(unlabelled):
         notes.append(
             "Each labelled post also stands for unlabelled ones that score about the same."
         )
     notes.append("These posts chose the threshold, so expect slightly worse figures on new ones.")
-    about = {"model": detector.card.name, "dataset": dataset.name, "split": split, "n": len(table)}
+    about = {
+        "model": detector.card.name,
+        "dataset": dataset.name,
+        "split": split,
+        "n": len(sample.hate),
+    }
     return point.summary() | about | {"prevalence": prevalence, "notes": notes}

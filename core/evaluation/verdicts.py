@@ -1,7 +1,10 @@
 """A detector's verdicts as plain records, for every interface. It does not wait for pandas."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any
+
+import numpy as np
 
 from ..detectors.card import Card
 from ..detectors.protocol import Detector, category
@@ -70,6 +73,21 @@ def _explained(detector: Detector, texts: list[str], progress: Progress) -> list
         | {"constant": float(e.constant), "words": e.records()}
         for e in detector.explain(texts, progress)
     ]
+
+
+def readable_scores(
+    detector: Detector, texts: Sequence[str], progress: Progress = silent
+) -> np.ndarray:
+    """Two rows: p_hate and p_offensive. NaN is no verdict, or a score that the model lacks."""
+    readable = np.array([not note_on(text, detector.card) for text in texts], bool)
+    scores, found = (
+        np.full((2, len(texts)), np.nan),
+        detector.score(list(compress(texts, readable)), progress),
+    )
+    scores[0, readable] = found.p_hate
+    if found.p_offensive is not None:
+        scores[1, readable] = found.p_offensive
+    return scores
 
 
 def require_texts(texts: Sequence[str]) -> None:

@@ -29,6 +29,9 @@ class Change:
     certain: bool  # every smaller removal was tried; with no `spans`, every one up to `most`
 
 
+NO_SEARCH = Change([], None, 0, 0, certain=False)
+
+
 def strike(text: str, spans: Iterable[Span]) -> str:
     """The text with spaces in place of these words, so that the others keep their offsets."""
     characters = list(text)
@@ -56,7 +59,7 @@ def smallest_change(detector: Detector, explanation: Explanation) -> Change:
     width = WORDS_A_STEP // max(1, len(spans))
     most = min(MOST_FROM_HATE if hateful else MOST_FROM_NON_HATE, len(words) - 1)
     if not width or most < 1:
-        return Change([], None, 0, 0, certain=False)
+        return NO_SEARCH
 
     beam: list[frozenset[int]] = [frozenset()]
     tried, certain = 0, True

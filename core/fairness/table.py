@@ -14,12 +14,12 @@ from ..errors import HatelensError, choose
 from ..evaluation.predictions import OWN_THRESHOLD
 from ..tables.labels import (
     HATE,
-    LABEL_COLUMNS,
     OFFENSIVE,
     are_flags,
     are_shares,
     binary,
     grade,
+    label_columns,
     label_notes,
     plain_cells,
 )
@@ -85,7 +85,7 @@ def read_predictions(
     table = table.reset_index(drop=True)
     positive = positive and choose({HATE: HATE, OFFENSIVE: OFFENSIVE}, positive, "positive class")
     groups = group_cells(table[need_column(table, group_column, GROUP_COLUMNS, "group")])
-    labels = table[need_column(table, label_column, LABEL_COLUMNS, "label")]
+    labels = table[need_column(table, label_column, label_columns(table), "label")]
     said, are_scores = _said(table)
     grades = grade(labels[said.index], hate_labels, label_threshold)
     counted, notes = positive_class(grades, positive), []

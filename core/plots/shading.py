@@ -20,10 +20,12 @@ def full_push(explanations: Iterable[Explanation]) -> float:
     return max([_FULL, *(abs(pushes).max(initial=0) for pushes in filled)])
 
 
-def shaded(text: str, explanation: Explanation, top: float, struck: Collection[Span] = ()) -> str:
-    """`text` as HTML, each word a button that is shaded and underlined by its contribution.
+def shaded(
+    text: str, explanation: Explanation, top: float, struck: Collection[Span] | None = None
+) -> str:
+    """`text` as HTML, each word shaded and underlined by its contribution. It may be masked.
 
-    `text` may be masked, and still holds the `struck` words, which the explanation lacks.
+    With `struck`, each word is a button. `text` holds those words, and the explanation does not.
     """
     spans, pushes = explanation.spans, explanation.scores[:, 2].tolist()
     looks = {
@@ -32,17 +34,24 @@ def shaded(text: str, explanation: Explanation, top: float, struck: Collection[S
             spans, pushes, explanation.names_group, explanation.is_plain_name, strict=True
         )
     }
-    looks |= dict.fromkeys(struck, 'aria-pressed="true" title="Struck out"')
+    about = "The post"
+    if struck is not None:
+        about += ". Arrow keys choose a word, and Enter strikes it out."
+        looks = {span: f'aria-pressed="false" {look}' for span, look in looks.items()}
+        looks |= dict.fromkeys(struck, 'aria-pressed="true" title="Struck out"')
+        looks = {
+            (a, b): f'role="button" data-span="{a},{b}" {look}' for (a, b), look in looks.items()
+        }
     parts, at = [], 0
     for (start, end), look in sorted(looks.items()):
         if start >= at:  # a word that was read anew can reach over a struck one
-            word = html.escape(text[start:end])
             parts.append(html.escape(text[at:start]))
-            parts.append(f'<span role="button" data-span="{start},{end}" {look}>{word}</span>')
+            parts.append(f"<span {look}>{html.escape(text[start:end])}</span>")
             at = end
+    scrolls = ' tabindex="0"' if struck is None else ""
     return (
-        '<div class="post" dir="auto" role="group" aria-label="The post. Arrow keys choose a '
-        f'word, and Enter strikes it out.">{"".join(parts)}{html.escape(text[at:])}</div>'
+        f'<div class="post" dir="auto" role="group" aria-label="{about}"{scrolls}>'
+        f"{''.join(parts)}{html.escape(text[at:])}</div>"
     )
 
 
@@ -60,4 +69,4 @@ def _look(push: float, top: float, names_group: bool, is_plain_name: bool) -> st
         classes.append(f"to-{side}")
         fill, line = (faded(CLASSES[side], part) for part in (0.6 * strength**0.8, strength**0.4))
         style = f' style="background:{fill};border-color:{line}"'
-    return f'aria-pressed="false" class="{" ".join(classes)}" title="{title}"{style}'
+    return f'class="{" ".join(classes)}" title="{title}"{style}'

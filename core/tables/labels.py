@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import pandas as pd
 
 from ..errors import HatelensError, listed
-from .reading import as_numbers
+from .reading import DECIDED_AT, as_numbers, find_column, likely_columns
 
 HATE, OFFENSIVE, NEITHER = "hate", "offensive", "neither"
 LABEL_THRESHOLD = 0.5
+DECISION = "decision"  # the labels in a review's download
 LABEL_COLUMNS = (
     "label",
     "is_hate",
@@ -23,7 +24,9 @@ LABEL_COLUMNS = (
 _WORDS = {
     **dict.fromkeys(["hate", "hateful", "hatespeech"], HATE),
     **dict.fromkeys(["offensive", "off", "abusive", "toxic"], OFFENSIVE),
-    **dict.fromkeys(["neither", "normal", "none", "neutral", "not", "ok", "clean"], NEITHER),
+    **dict.fromkeys(
+        ["neither", "normal", "none", "neutral", "not", "ok", "clean", "fine"], NEITHER
+    ),
 }
 _WORDS |= {
     no + word: NEITHER for no in ("no", "non", "not") for word in _WORDS if _WORDS[word] != NEITHER
@@ -40,6 +43,17 @@ def plain_cells(cells: pd.Series) -> pd.Series:
     """Cells without their letter case, spacing, hyphens, full stop, or a spreadsheet's `.0`."""
     text = cells.astype("string").fillna("").str.normalize("NFKC").str.lower().str.strip()
     return text.str.replace(r"[.,]0*$|\s|\b[-_]\b|_", "", regex=True)
+
+
+def label_columns(table: pd.DataFrame) -> Sequence[str]:
+    """The names that the column of labels may have. A review's decisions overrule older labels."""
+    reviewed = find_column(table, [DECIDED_AT]) or not likely_columns(table.columns, LABEL_COLUMNS)
+    return [DECISION] if reviewed and find_column(table, [DECISION]) else LABEL_COLUMNS
+
+
+def known_grades(labels: pd.Series) -> pd.Series:
+    """Each label's grade; "" for one that means unsure, and missing for an unknown one."""
+    return plain_cells(labels).map(_WORDS | dict.fromkeys(_UNSURE, ""))
 
 
 def are_flags(labels: pd.Series) -> bool:

@@ -20,6 +20,8 @@ TEXT_COLUMNS = (
     "sentence", "full_text", "tweet_text", "post_text", "texts", "posts", "tweets", "comments",
     "messages", "sentences",
 )  # fmt: skip
+# A review's download has the first column. The second names its posts' column, if that is unusual.
+DECIDED_AT, TEXT_COLUMN = "decided_at", "text_column"
 SUFFIXES = tuple(READERS)
 
 
@@ -108,6 +110,13 @@ def need_column(table: pd.DataFrame, given: str | None, usual: Sequence[str], wh
     raise HatelensError(f"{fault} Name the {what} column (--{what}-column).")
 
 
+def text_columns(table: pd.DataFrame) -> Sequence[str]:
+    """The names that the column of posts may have."""
+    if DECIDED_AT in table and TEXT_COLUMN in table:
+        return [*map(plain_name, table[TEXT_COLUMN].dropna().unique()[:1])] or TEXT_COLUMNS
+    return TEXT_COLUMNS
+
+
 def texts_of(table: pd.DataFrame, text_column: str | None = None) -> list[str]:
     """Each row's post. `tweet.full_text` names a field of the objects in the column `tweet`."""
     fields: list[str] = []
@@ -115,7 +124,7 @@ def texts_of(table: pd.DataFrame, text_column: str | None = None) -> list[str]:
         outer, *inner = text_column.split(".")
         if find_column(table, [outer]) is not None:
             text_column, fields = outer, inner
-    column = table[need_column(table, text_column, TEXT_COLUMNS, "text")]
+    column = table[need_column(table, text_column, text_columns(table), "text")]
     cells = column.astype(object).where(column.notna(), None)
     return [whole_characters(_text_in(cell, str(column.name), fields)) for cell in cells]
 

@@ -72,6 +72,12 @@ def _rows(table: pd.DataFrame, header: bool) -> list[list[object]]:
     return [list(map(flat, row)) for row in ([table.columns, *rows] if header else rows)]
 
 
+def to_excel(table: pd.DataFrame) -> bytes:
+    file = io.BytesIO()
+    _excel([table], file)
+    return file.getvalue()
+
+
 def _csv(chunks: Iterable[pd.DataFrame], file: BinaryIO) -> None:
     _append((to_csv(chunk, header=not i) for i, chunk in enumerate(chunks)), file)
 

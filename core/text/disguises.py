@@ -22,6 +22,11 @@ _ORNATE = regex.compile(r"[\u0250-\u02af\u1d00-\u1d7f\ua730\ua731\ua7af\U0001f13
 _FOREIGN = regex.compile(r"[\p{Cyrillic}\p{Greek}]")
 _HUMP = regex.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _JOINABLE = range(6, 200)  # letters; shorter words are mostly slang, such as "finna"
+# Words that are also parts of words, as in "apolitical" and "talkin"
+_PREFIXES = frozenset(["a", "be", "for", "in", "out", "over", "pre", "sub", "under"])
+_ENDINGS = frozenset(
+    ["a", "able", "ally", "an", "as", "hood", "i", "ian", "in", "ing", "less", "or"]
+)
 
 
 @cache
@@ -60,7 +65,7 @@ def joints(word: str, hashtag: bool) -> list[int]:
     parts = [word[start:end] for start, end in pairwise(humps)]
     if not (hashtag or all(map(_is_word, parts))):  # capitals may be random, as in "sTuPiD"
         parts = [word]
-    return [0, *accumulate(len(piece) for part in parts for piece in _unjoin(part))]
+    return [0, *accumulate(len(piece) for part in parts for piece in _unjoin(part, hashtag))]
 
 
 def is_real_word(word: str) -> bool:
@@ -74,12 +79,18 @@ def _is_word(part: str) -> bool:
     return part.lower() in common_words() or len(part) > 4
 
 
-def _unjoin(word: str) -> list[str]:
+def _unjoin(word: str, hashtag: bool) -> list[str]:
     if len(word) not in _JOINABLE or not word.isalpha() or word.lower() in common_words():
         return [word]
     import wordninja
 
     parts = wordninja.split(word)
+    if (
+        not hashtag
+        and len(parts) == 2
+        and (parts[0].lower() in _PREFIXES or parts[1].lower() in _ENDINGS)
+    ):
+        return [word]
     # A name or a misspelling falls into scraps, and is better left whole.
     return parts if all(map(_is_word, parts)) else [word]
 

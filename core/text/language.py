@@ -48,6 +48,13 @@ def is_english(post: Words) -> bool:
     return max(ranked[code] for code in _LANGUAGES) < ODDS * sum(ranked[code] for code in _ENGLISH)
 
 
+def language_of(post: Words) -> str:
+    """The likeliest language of a post that is not English, as an ISO 639 code."""
+    import py3langid
+
+    return next(code for code, _ in py3langid.rank(post.text.lower()) if code not in _ENGLISH)
+
+
 def _has_letter(typed: str) -> bool:
     return typed.isalpha() or (typed[0] != "&" and any(map(str.isalpha, typed)))
 

@@ -110,6 +110,12 @@ class Job:
             return "It was stopped from outside, perhaps for want of memory."
         return lines[-1]
 
+    def adaptation(self) -> dict | None:
+        """What `adapt` found, if it got that far."""
+        if self.process.poll() != 0:
+            return None
+        return json.loads((self.folder / "adaptation.json").read_bytes())
+
     def predictions(self) -> "pd.DataFrame | None":
         """A trained model's, on its validation posts, if the job got that far."""
         import pandas as pd

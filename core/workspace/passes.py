@@ -16,14 +16,19 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..errors import HatelensError
 from .files import atomic_write
 from .folders import Workspace
 
+if TYPE_CHECKING:
+    from .guesses import Guesses
+
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 HOURS = 12
 MAX_VISITORS = 500
+WRONG_CODES = 20  # a minute from one address, which a whole class may share
 OWNER, VISITOR = "owner", "visitor"
 VARIABLES = {OWNER: "HATELENS_OWNER_CODE", VISITOR: "HATELENS_VISITOR_CODE"}
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that look alike on a projector
@@ -50,13 +55,16 @@ def new_token() -> str:
     return secrets.token_hex(24)
 
 
-def admit(server: Workspace, code: str, earlier: str = "") -> str:
+def admit(server: Workspace, code: str, earlier: str = "", address: str = "") -> str:
     """A token for a right code. A visitor keeps their work if their `earlier` one still runs."""
+    if seconds := _guesses().wait(address):
+        raise HatelensError(f"Too many wrong codes. Try again in {seconds} seconds.")
     typed = _plain(code).encode(errors="replace")
     roles = [
         r for r, right in codes().items() if hmac.compare_digest(typed, _plain(right).encode())
     ]
     if not roles:
+        _guesses().count_wrong(address)
         raise HatelensError("That is not the code. Ask whoever runs this server.")
     if sweep(server) >= MAX_VISITORS and roles[0] == VISITOR:
         raise HatelensError(f"This server has its limit of {MAX_VISITORS} visitors. Try later.")
@@ -100,6 +108,13 @@ def keep_sweeping(server: Workspace) -> None:
             time.sleep(60)
 
     threading.Thread(target=repeat, daemon=True).start()
+
+
+@cache
+def _guesses() -> "Guesses":
+    from .guesses import Guesses
+
+    return Guesses(WRONG_CODES)
 
 
 def _plain(code: str) -> str:

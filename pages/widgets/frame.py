@@ -16,6 +16,7 @@ from pages.widgets.visitors import admit_visitor
 
 PAGES = {
     "Classify": ("search", "Is this post hate, and which words make it so?"),
+    "Review": ("gavel", "Do you agree with the model?"),
     "Embeddings": ("scatter_plot", "How biased is this embedding, and what does debiasing change?"),
     "Words": ("donut_large", "Which words does the model tie to hate?"),
     "Audit": ("balance", "Whom does this detector fail?"),

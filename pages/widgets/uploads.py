@@ -14,8 +14,8 @@ import streamlit as st
 import core
 from core.datasets.dataset import Dataset
 from core.errors import HatelensError
-from core.tables.labels import LABEL_COLUMNS, LABEL_THRESHOLD, are_shares, grade
-from core.tables.reading import SUFFIXES, TEXT_COLUMNS, likely_columns, read_table
+from core.tables.labels import LABEL_THRESHOLD, are_shares, grade, label_columns
+from core.tables.reading import SUFFIXES, likely_columns, read_table, text_columns
 from pages.widgets.frame import escape_markdown, mask_if_on
 from pages.widgets.visitors import browser_memory, current_workspace
 
@@ -135,8 +135,8 @@ def labelled_upload() -> Labelled | None:
         return None
     with st.container(horizontal=True):
         text, label = (
-            upload.column("Text column", TEXT_COLUMNS),
-            upload.column("Label column", LABEL_COLUMNS),
+            upload.column("Text column", text_columns(upload.table)),
+            upload.column("Label column", label_columns(upload.table)),
         )
         hate, threshold = upload.hate_labels(label), upload.label_threshold(label)
     if not (text and label):

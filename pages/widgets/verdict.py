@@ -16,11 +16,11 @@ from core.text.words import split_words
 from core.workspace.files import ASSETS
 from pages.widgets.frame import mask_if_on
 
-_KEY = (
+KEY = (
     '<div class="key"><span class="to-hate">toward hate</span> '
     '<span class="to-non-hate">toward non-hate</span> '
     '<span class="names-group">names a group</span> '
-    "More colour, more push. Click a word to strike it out.</div>"
+    "More colour, more push. {}</div>"
 )
 _post = st.components.v2.component(
     "post",
@@ -52,11 +52,11 @@ def show_verdicts(
     for number, (detector, found) in enumerate(zip(detectors, explained, strict=True)):
         with places[number]:
             if not found:
-                _unread(text, str(notes[number]))
+                st.html(unread(text, str(notes[number])))
                 continue
             shown = strike(mask_if_on(text), struck)
             change = _change(detector, found, f"change {number}")
-            _headline(detector, found, describe_verdict(found, change, shown))
+            st.html(headline(detector, found, describe_verdict(found, change, shown)))
             _words(text, shaded(mask_if_on(text), found, top, struck), f"post {number}")
             if struck:
                 _offer(_as_typed(detector, text, len(struck)), text, [], f"restore {number}")
@@ -78,7 +78,7 @@ def _strike(text: str, spans: Sequence[Sequence[int]]) -> None:
     st.session_state["struck"] = (text, [s for s in split_words(text).spans if s in asked])
 
 
-def _headline(detector: Detector, explanation: Explanation, reason: str) -> None:
+def headline(detector: Detector, explanation: Explanation, reason: str) -> str:
     p = explanation.p_hate
     record = verdict_record(explanation.text, p, explanation.p_offensive, explanation.threshold)
     side, more = record["prediction"], ""
@@ -90,7 +90,7 @@ def _headline(detector: Detector, explanation: Explanation, reason: str) -> None
         more = f"<span>{abusive} probability that it is abusive</span>"
     if explanation.threshold != THRESHOLD:
         more += f"<span>This model flags from {100 * explanation.threshold:g}%</span>"
-    st.html(
+    return (
         f'<div class="verdict {side}"><b>{chip}</b>'
         f"<span><strong>{html.escape(percent(p))}</strong> probability of {what}</span>"
         f'<div class="gauge"><i style="width:{p:.1%}"></i></div>{more}</div>'
@@ -102,12 +102,18 @@ def _words(text: str, post: str, key: str) -> None:
     def on_click() -> None:
         _strike(text, st.session_state[key].struck or [])
 
-    _post(key=key, data={"post": post + _KEY}, on_struck_change=on_click)
+    _post(
+        key=key,
+        data={"post": post + KEY.format("Click a word to strike it out.")},
+        on_struck_change=on_click,
+    )
 
 
-def _unread(text: str, note: str) -> None:
-    st.html(f'<div class="verdict unread"><b>○ No verdict</b><span>{note}</span></div>')
-    st.html(f'<div class="post" dir="auto" tabindex="0">{html.escape(mask_if_on(text))}</div>')
+def unread(text: str, note: str) -> str:
+    return (
+        f'<div class="verdict unread"><b>○ No verdict</b><span>{note}</span></div>'
+        f'<div class="post" dir="auto" tabindex="0">{html.escape(mask_if_on(text))}</div>'
+    )
 
 
 def _as_typed(detector: Detector, text: str, count: int) -> str:

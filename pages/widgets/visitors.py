@@ -77,11 +77,13 @@ def _ask_for_code() -> None:
         code = st.text_input("Access code", type="password", max_chars=100, autocomplete="off")
         st.caption(
             f"Ask whoever runs this server. A visit lasts {passes.HOURS} hours, and then your "
-            "uploads and models are deleted."
+            "uploads, queues and models are deleted."
         )
         if st.form_submit_button("Enter", type="primary"):
             try:
-                st.session_state["token"] = passes.admit(configured_workspace(), code, _token())
+                st.session_state["token"] = passes.admit(
+                    configured_workspace(), code, _token(), st.context.ip_address or ""
+                )
             except HatelensError as error:
                 st.error(str(error))
             else:
@@ -94,5 +96,5 @@ def _memory(token: str) -> dict[str, Any]:
 
 
 def browser_memory() -> dict[str, Any]:
-    """This browser's uploads and decisions. They outlive a reload, in memory alone."""
+    """This browser's uploads. They outlive a reload, in memory alone."""
     return _memory(_token())

@@ -1,6 +1,5 @@
 import re
 
-import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -72,25 +71,6 @@ def test_words_reads_a_users_corpus_and_shows_a_failed_request_plainly(
     upload(page, posts_file)
     expect(page.get_by_text("from all 400 posts of posts.csv")).to_be_visible()
     expect(page.get_by_role("region", name="Its posts")).to_be_visible()
-
-
-def test_a_file_is_reviewed_and_downloaded_with_its_columns(page, url, upload, tmp_path):
-    (tmp_path / "inbox.csv").write_text(f"id;Message\n007;=good morning\n008;{HATEFUL}\n009;\n")
-    visit(page, f"{url}/classify?input=A+file")
-    expect(page.locator(".verdict")).to_be_visible()
-    upload(page, tmp_path / "inbox.csv")
-    expect(page.get_by_text("1 of 3")).to_be_visible()
-    expect(page.locator(".post")).to_have_text(HATEFUL)
-    press(page, "unsure")
-    with page.expect_download() as download:
-        press(page, "Download with your decisions")
-    table = pd.read_csv(download.value.path(), dtype=str, keep_default_na=False)
-    assert table[["id", "Message", "prediction", "decision"]].to_numpy().tolist() == [
-        ["007", "'=good morning", "non-hate", ""],
-        ["008", HATEFUL, "hate", "unsure"], ["009", "", "", ""],
-    ]  # fmt: skip
-    visit(page, page.url)
-    expect(page.get_by_text("1 of 3 flagged, 1 decided")).to_be_visible()
 
 
 def test_training_can_be_cancelled_outlives_its_page_and_gives_a_model(

@@ -36,7 +36,8 @@ def test_edited_anchors_outlast_the_mask_on_train(page, url):
     visit(page, f"{url}/train?kind=SSM")
     page.get_by_text("Anchor words, from which").click()
     page.get_by_role("combobox", name="Hate anchors").first.fill("bullshit")
-    page.keyboard.press("Enter")
+    page.get_by_role("option", name="bullshit").click()
+    expect(tags(page)).to_contain_text(mask("bullshit"))  # so the server has it
     page.keyboard.press("Escape")
     settle(page)
     for _ in range(3):

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from benchmarks.browser import choose, enter, new_page, press, settle, visit, write
 from benchmarks.classroom import CODE, SHARED, lesson, memory
 
-PAGES = ["", "classify", "embeddings", "words", "audit", "train", "study", "learn"]
+PAGES = ["", "classify", "review", "embeddings", "words", "audit", "train", "study", "learn"]
 
 
 @pytest.fixture(scope="module")

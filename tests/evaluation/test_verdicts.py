@@ -4,7 +4,6 @@ import pandas as pd
 import pytest
 
 import core
-from core.evaluation.classifying import at_threshold
 from core.evaluation.verdicts import NO_WORDS, NOT_ENGLISH
 
 HATEFUL = "Muslims and Jews are vermin and should all be thrown out of this country."
@@ -63,7 +62,7 @@ def test_targets_are_a_list_in_json_and_joined_in_a_table(cli, tmp_path):
 
 def test_another_threshold_moves_the_category_and_the_targets(shipped):
     table = core.classify(shipped("space"), ["My Muslim neighbour bakes lovely bread", GERMAN])
-    moved = at_threshold(table, 0)
+    moved = core.classify(shipped("space"), table["text"], threshold=0)
     columns = ["prediction", "category", "targets"]
     assert table.loc[0, columns].tolist() == ["non-hate", "neither", ""]
     assert moved.loc[0, columns].tolist() == ["hate", "hate", "Muslims"]

@@ -98,3 +98,8 @@ def test_the_mask_hides_profanity_but_not_identities_or_places():
 @given(st.text(alphabet="shitfuck *!\u200bİ"))
 def test_the_mask_keeps_offsets(text):
     assert len(mask(text)) == len(text)
+
+
+def test_a_rare_word_is_not_taken_for_two_joined_ones():
+    words = ["auntie", "insecurity", "apolitical", "talkin", "subreddit", "victimhood"]
+    assert split_words(" ".join([*words, "eachother"])).forms == [*words, "each", "other"]

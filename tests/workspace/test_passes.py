@@ -71,3 +71,12 @@ def test_a_folder_that_a_late_job_makes_again_is_swept_too(owner):
     late.touch()
     passes.sweep(owner)
     assert list(owner.folder("visitors").iterdir()) == []
+
+
+def test_wrong_codes_from_one_address_are_limited(owner):
+    for number in range(passes.WRONG_CODES):
+        with pytest.raises(HatelensError, match="not the code"):
+            passes.admit(owner, "a guess", address=f"2001:db8::{number}")
+    with pytest.raises(HatelensError, match="Too many"):
+        passes.admit(owner, "cccc", address="2001:db8::ff")
+    assert passes.admit(owner, "cccc", address="192.0.2.1")

@@ -6,7 +6,7 @@ from core.datasets.groups import DIALECT, GROUP_COLUMNS, available_groupings
 from core.evaluation.predictions import predict, side_by_side
 from core.evaluation.results import provenance
 from core.fairness.table import read_predictions
-from core.tables.labels import HATE, LABEL_COLUMNS, OFFENSIVE
+from core.tables.labels import HATE, OFFENSIVE, label_columns
 from pages.widgets.audits import AuditSource, pick_grouping
 from pages.widgets.choices import ensure_dataset
 from pages.widgets.frame import progress_bar
@@ -57,7 +57,7 @@ def uploaded_predictions() -> AuditSource | None:
         return None
     with st.container(horizontal=True):
         label, group = (
-            upload.column("Label column", LABEL_COLUMNS),
+            upload.column("Label column", label_columns(upload.table)),
             upload.column("Group column", GROUP_COLUMNS),
         )
         hate, threshold = upload.hate_labels(label), upload.label_threshold(label)

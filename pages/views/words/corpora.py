@@ -7,7 +7,7 @@ from core.datasets.dataset import Corpus, load_corpus
 from core.evaluation.results import cached_lexicon, shipped_result
 from core.explain.concordance import Concordance
 from core.explain.corpus import score_corpus
-from core.tables.reading import TEXT_COLUMNS, texts_of
+from core.tables.reading import text_columns, texts_of
 from pages.widgets.choices import UPLOAD, ensure_dataset
 from pages.widgets.frame import progress_bar
 from pages.widgets.models import load_model, model_version
@@ -41,7 +41,7 @@ def _computed(model: str, name: str) -> pd.DataFrame:
 
 def _uploaded_lexicons(models: list[str]) -> dict[str, pd.DataFrame]:
     upload = table_upload("A table of posts", "corpus")
-    if not upload or not (column := upload.column("Text column", TEXT_COLUMNS)):
+    if not upload or not (column := upload.column("Text column", text_columns(upload.table))):
         return {}
 
     def read() -> tuple[Corpus, Concordance]:

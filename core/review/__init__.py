@@ -1,0 +1,1 @@
+"""Review queues, people's decisions on them, and what those decisions say."""
