@@ -35,9 +35,13 @@ def test_ssms_anchors_and_verdict_outlast_the_mask(page, url):
 def test_edited_anchors_outlast_the_mask_on_train(page, url):
     visit(page, f"{url}/train?kind=SSM")
     page.get_by_text("Anchor words, from which").click()
-    page.get_by_role("combobox", name="Hate anchors").first.fill("bullshit")
-    page.get_by_role("option", name="bullshit").click()
-    expect(tags(page)).to_contain_text(mask("bullshit"))  # so the server has it
+    settle(page, 1000)  # a menu closes if the fold is still opening under it
+    box = page.get_by_role("combobox", name="Hate anchors").first
+    box.click()
+    box.fill("bullshit")
+    page.get_by_role("option", name="Add: bullshit").click()
+    expect(tags(page)).to_contain_text("bullshit")
+    settle(page)
     page.keyboard.press("Escape")
     settle(page)
     for _ in range(3):
