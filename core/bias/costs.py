@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import cache
 from importlib.metadata import distribution
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -18,7 +17,7 @@ from .methods import METHODS, debias
 from .metrics import measure_bias
 from .order import in_column_order
 from .task import Task
-from .wordlists import WordList, load_word_list
+from .wordlists import Bias, load_word_list
 
 SIMILARITY = {"simlex": "simlex999.txt", "wordsim": "wordsim353.tsv"}
 STRENGTHS = [0.0, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0]
@@ -73,7 +72,7 @@ def costs(original: Task, debiased: Embedding) -> dict[str, float | None]:
 
 def compare_methods(
     embedding: Embedding,
-    bias: str | Path | WordList = "gender",
+    bias: Bias = "gender",
     k: int = K,
     frequent: int = FREQUENT,
     progress: Progress = silent,

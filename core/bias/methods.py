@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import inf
-from pathlib import Path
 
 from ..embeddings import FREQUENT
 from ..embeddings.embedding import Embedding
@@ -14,7 +13,7 @@ from . import geometric, learned
 from .defaults import PROTOCOLS, STRENGTH, K
 from .order import in_column_order
 from .task import Task
-from .wordlists import WordList, load_word_list
+from .wordlists import Bias, load_word_list
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ METHODS = {
 
 def debias(
     embedding: Embedding,
-    bias: str | Path | WordList = "gender",
+    bias: Bias = "gender",
     method: str = "hard",
     k: int = K,
     strength: float = STRENGTH,

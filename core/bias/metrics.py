@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -15,7 +14,7 @@ from .coverage import coverage
 from .defaults import PROTOCOLS
 from .order import in_standard_order
 from .probe import DRAWS, Probe
-from .wordlists import WordList, load_word_list
+from .wordlists import Bias, load_word_list
 
 
 @dataclass(frozen=True)
@@ -73,7 +72,7 @@ HEADLINE = ("mac", "ba", "ba_contrast", "rnsa")
 
 def measure_bias(
     embedding: Embedding,
-    bias: str | Path | WordList = "gender",
+    bias: Bias = "gender",
     protocol: str = "default",
     metrics: Iterable[str] = METRICS,
     *,
@@ -100,7 +99,7 @@ def measure_bias(
 
 def drivers(
     embedding: Embedding,
-    bias: str | Path | WordList,
+    bias: Bias,
     metric: str,
     protocol: str = "default",
     workspace: Workspace | None = None,
@@ -118,7 +117,7 @@ def drivers(
 
 
 def make_probe(
-    embedding: Embedding, bias: str | Path | WordList, protocol: str, workspace: Workspace | None
+    embedding: Embedding, bias: Bias, protocol: str, workspace: Workspace | None
 ) -> Probe:
     words = in_standard_order(load_word_list(bias, workspace), embedding)
     return Probe(embedding, words, choose(PROTOCOLS, protocol, "protocol"), workspace)

@@ -1,11 +1,13 @@
 """The words that define a bias and measure it."""
 
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from ..errors import HatelensError, choose
+from ..errors import HatelensError, as_user_error, choose
 from ..workspace.files import ASSETS, atomic_write, safe_name
 from ..workspace.folders import Workspace, default_workspace
 from ..workspace.text_files import read_settings, to_toml
@@ -85,10 +87,16 @@ class WordList(BaseModel):
         return list(dict.fromkeys(word for words in self.roles.values() for word in words))
 
 
-def load_word_list(source: str | Path | WordList, workspace: Workspace | None = None) -> WordList:
-    """A shipped or saved list by name, or a TOML file of the same form."""
+Bias = str | Path | WordList | Mapping[str, Any]  # a word list, or what `load_word_list` takes
+
+
+def load_word_list(source: Bias, workspace: Workspace | None = None) -> WordList:
+    """A shipped or saved list by name, or a TOML file or a dict of the same form."""
     if isinstance(source, WordList):
         return source
+    if isinstance(source, Mapping):
+        with as_user_error("The word list has a fault", ValueError):
+            return WordList.model_validate(source)
     if str(source).lower() in SHIPPED:
         return _shipped(str(source).lower())
     workspace = workspace or default_workspace()

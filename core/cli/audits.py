@@ -8,6 +8,7 @@ from typer import Argument, Option
 from ..detectors.kinds import DEFAULT_MODEL
 from ..errors import HatelensError
 from .options import (
+    By,
     HateLabel,
     JobOption,
     Json,
@@ -22,13 +23,6 @@ from .options import (
     workspace_of,
 )
 from .output import printable, progress_bar, refuse_same, say, show_json, show_table
-
-By = Annotated[
-    str | None,
-    Option(
-        "--by", "--group-column", help="target, target_gender, target_race, dialect, or a column."
-    ),
-]
 
 
 def audit(
@@ -56,7 +50,6 @@ def audit(
     """Find a detector's error rates by group, and test their differences."""
 
     from .. import load_detector
-    from ..datasets.groups import default_groupings
     from ..evaluation.predictions import dataset_for, predict, side_by_side, without_posts
     from ..fairness.audit import audit as run
     from ..fairness.contrasts import ALPHA
@@ -84,7 +77,7 @@ def audit(
                 label_threshold=label_threshold,
                 progress=progress,
             )
-            groupings = [by] if by else default_groupings(source.posts)
+            groupings = [by] if by else source.groupings
             tables = [
                 predict(each, source, split or source.audited, progress, groupings)
                 for each in detectors

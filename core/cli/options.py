@@ -28,6 +28,14 @@ Threshold = Annotated[
     float | None, Option(help="Flag a post from this p_hate up [the model's own, usually 0.5].")
 ]
 Positive = Annotated[str | None, Option(help="hate, or offensive for hate and offensive merged.")]
+By = Annotated[
+    str | None,
+    Option(
+        "--by",
+        "--group-column",
+        help="target, target_gender, target_race, dialect, named, or a column.",
+    ),
+]
 ProtocolOption = Annotated[
     str, Option(help="default, or paper to follow the papers to the letter.")
 ]

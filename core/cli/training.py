@@ -6,6 +6,7 @@ from typer import Argument, Option
 
 from ..errors import choose
 from .options import (
+    By,
     DatasetOption,
     HateLabel,
     JobOption,
@@ -46,6 +47,10 @@ def train(
     teacher: Annotated[
         str | None, Option(help="space, gru: also learn from this saved model's scores.")
     ] = None,
+    remedy: Annotated[
+        str | None, Option(help="space, gru: reweigh, group-dro or counterfactual.")
+    ] = None,
+    by: By = None,
     inter: Annotated[float | None, Option(help="semi-ssm: λ1 [chosen on validation data].")] = None,
     intra: Annotated[float | None, Option(help="semi-ssm: λ2 [chosen on validation data].")] = None,
     epochs: Annotated[int | None, Option(help="Passes over the data [by kind].")] = None,
@@ -106,6 +111,8 @@ def train(
             start=start,
             pace=pace,
             teacher=teacher,
+            remedy=remedy,
+            by=by,
             inter=inter,
             intra=intra,
         )

@@ -16,13 +16,15 @@ from ..tables.labels import HATE, OFFENSIVE, binary, grade, label_columns, label
 from ..tables.reading import find_column, likely_columns, need_column, read_table, texts_of
 from ..text.words import is_blank
 from ..workspace.folders import Workspace, default_workspace
+from ..workspace.jobs import command_options
 from . import mix
 from .catalogue import LABELLED, SOURCES, fetch_dataset, files_on_disk
-from .groups import GROUP_COLUMNS, group_cells
+from .groups import DIALECT, GROUP_COLUMNS, NAMED, group_cells, own_groupings
 from .mtc_e import mtc_e_authors
 from .splits import PROTOCOLS, SPLITS, assign_splits
 
 NAMES = [*LABELLED, mix.NAME]
+FRAME = "your-table.csv"  # what results and their commands call a DataFrame
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,17 @@ class Dataset:
     notes: tuple[str, ...] = ()  # what a user's labels were counted as, and what was left out
     unlabelled: tuple[str, ...] = ()  # a user's posts whose label is blank or unsure
     reserved: tuple[str, ...] = ()  # test suites' texts, whose wording no training post may have
+    options: tuple[str, ...] = ()  # those of a command that reads a user's table in this way
+
+    def __repr__(self) -> str:
+        sizes = self.posts["split"].value_counts()
+        splits = ", ".join(f"{sizes[name]:,} {name}" for name in SPLITS if name in sizes)
+        return f"<Dataset {self.name}: {splits}; {self.posts['label'].mean():.0%} {self.positive}>"
+
+    @property
+    def groupings(self) -> list[str]:
+        """Its own. With none, a published set goes by dialect, and a table by the groups named."""
+        return own_groupings(self.posts) or [DIALECT if self.name in NAMES else NAMED]
 
     def split(self, name: str) -> pd.DataFrame:
         """One split's posts, or `all`."""
@@ -56,6 +69,18 @@ class Dataset:
         """Of the columns that steer training too, such as rationales."""
         return table_checksum(self.posts.filter(["text", "label", "split", "grade", *mix.STEERING]))
 
+    @cached_property
+    def whole_checksum(self) -> str:
+        """Of every column that could hold groups too."""
+        return table_checksum(self.posts.drop(columns="rationale", errors="ignore"))
+
+
+Data = Dataset | pd.DataFrame | str | Path  # a data set, or what `load_dataset` makes one of
+
+
+def as_dataset(data: Data, workspace: Workspace | None = None) -> Dataset:
+    return data if isinstance(data, Dataset) else load_dataset(data, workspace=workspace)
+
 
 def table_checksum(table: pd.DataFrame) -> str:
     rows = table.to_csv(index=False, lineterminator="\n")
@@ -63,7 +88,7 @@ def table_checksum(table: pd.DataFrame) -> str:
 
 
 def load_dataset(
-    source: str | Path,
+    source: str | Path | pd.DataFrame,
     positive: str | None = None,
     protocol: str = "publisher",
     *,
@@ -74,20 +99,23 @@ def load_dataset(
     progress: Progress = silent,
     workspace: Workspace | None = None,
 ) -> Dataset:
-    """A set by name, or a table with text and labels.
+    """A set by name, or a file or DataFrame with text and labels.
 
     `positive` is `hate` alone, or `offensive` for hate and offensive merged. A set that lacks
     the one asked for gives its own, which `Dataset.positive` records.
+
+    >>> load_dataset(posts).split("train")
     """
-    workspace = workspace or default_workspace()
     choose(PROTOCOLS, protocol, "split protocol")
     positive = positive and choose({HATE: HATE, OFFENSIVE: OFFENSIVE}, positive, "positive class")
+    reading = (positive, protocol, text_column, label_column, hate_labels, label_threshold)
+    if isinstance(source, pd.DataFrame):
+        return _users_dataset(FRAME, source.reset_index(drop=True).rename(columns=str), *reading)
+    workspace = workspace or default_workspace()
     name, positives, suites = str(source).lower(), [HATE], ()
     if name not in NAMES and Path(source).suffix:
         path = workspace.readable(source)
-        return _users_dataset(
-            path, positive, protocol, text_column, label_column, hate_labels, label_threshold
-        )
+        return _users_dataset(path.name, read_table(path, text_column), *reading)
     if name == mix.NAME:
         read = partial(_published, workspace=workspace, progress=progress)
         suites = mix.suite_texts(read)
@@ -175,7 +203,8 @@ def _published(name: str, workspace: Workspace, progress: Progress) -> pd.DataFr
 
 
 def _users_dataset(
-    path: Path,
+    name: str,
+    table: pd.DataFrame,
     positive: str | None,
     protocol: str,
     text_column: str | None,
@@ -183,7 +212,6 @@ def _users_dataset(
     hate_labels: Sequence[str],
     label_threshold: float | None,
 ) -> Dataset:
-    table = read_table(path, text_column)
     texts = pd.Series(texts_of(table, text_column))
     labels = table[need_column(table, label_column, label_columns(table), "label")]
     grades = grade(labels, hate_labels, label_threshold)
@@ -194,16 +222,22 @@ def _users_dataset(
         notes.append(f"Rows with no text, left out: {blank.sum():,}.")
     posts = pd.DataFrame({"text": texts, "grade": grades})[~blank & grades.notna()]
     if posts.empty:
-        raise HatelensError(f"No row of {path.name} has both a text and a label.")
+        raise HatelensError(f"No row of {name} has both a text and a label.")
     posts = _with_users_columns(posts, table.loc[posts.index])
     return Dataset(
-        path.name,
+        name,
         _labelled(assign_splits(posts, protocol), positive),
         positive,
         protocol,
         audited="test" if "split" in posts else "all",
         notes=tuple(notes),
         unlabelled=tuple(texts[~blank & grades.isna()]),
+        options=command_options(
+            text_column=text_column,
+            label_column=label_column,
+            hate_label=hate_labels,
+            label_threshold=label_threshold,
+        ),
     )
 
 

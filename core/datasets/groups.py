@@ -1,4 +1,4 @@
-"""The ways in which a data set's posts can be grouped: by target, by author, or by dialect."""
+"""The ways in which a data set's posts can be grouped: by target, author, dialect or name."""
 
 import json
 from collections.abc import Iterable
@@ -10,11 +10,13 @@ import regex
 from ..errors import HatelensError, listed
 from ..tables.cells import plain_name
 from ..tables.reading import find_column
+from ..text.targets import find_targets
+from ..text.words import split_words
 from ..workspace.folders import Workspace
 from .dialect import dialects
 from .targets import joined, target_names
 
-TARGET, DIALECT = "target", "dialect"
+TARGET, DIALECT, NAMED = "target", "dialect", "named"
 GROUP_COLUMNS = ("group", "groups", "target", "targets", "target_group", "target_ident")
 _QUOTED = regex.compile(r"""'([^']*)'|"([^"]*)\"""")
 _AUTHOR = regex.compile(r"author_.+|gender|sex|race|ethnicity")
@@ -46,14 +48,19 @@ def _joined(groups: Iterable[object]) -> str:
     return "|".join(str(group).strip() for group in groups if group is not None)
 
 
-def available_groupings(posts: pd.DataFrame) -> list[str]:
-    """The usual one first. `grouped` also takes the name of any other column."""
+def own_groupings(posts: pd.DataFrame) -> list[str]:
+    """Those that the posts' own columns give, the usual one first."""
     found = [str(column) for column in posts if _AUTHOR.fullmatch(plain_name(column))]
     if "group" in posts:
         found = [TARGET, *found]
         traits = target_names()["traits"]
         found += [f"{TARGET}_{trait}" for trait in traits if any(_targets_by(posts, trait))]
-    return [*found, DIALECT]
+    return found
+
+
+def available_groupings(posts: pd.DataFrame) -> list[str]:
+    """`grouped` also takes the name of any other column."""
+    return [*own_groupings(posts), NAMED, DIALECT]
 
 
 def grouped(posts: pd.DataFrame, by: str, workspace: Workspace) -> pd.Series:
@@ -63,6 +70,8 @@ def grouped(posts: pd.DataFrame, by: str, workspace: Workspace) -> pd.Series:
         return _targets_by(posts, trait)
     if column := find_column(posts, ["group" if plain_name(by) == TARGET else by]):
         return group_cells(posts[column])
+    if plain_name(by) == NAMED:
+        return groups_named(posts["text"])
     if kind == DIALECT:
         return pd.Series(dialects(posts["text"].tolist(), workspace), posts.index)
     raise HatelensError(
@@ -71,9 +80,9 @@ def grouped(posts: pd.DataFrame, by: str, workspace: Workspace) -> pd.Series:
     )
 
 
-def default_groupings(posts: pd.DataFrame) -> list[str]:
-    """All of the posts' own groupings. Dialect stands in where they have none."""
-    return [by for by in available_groupings(posts) if by != DIALECT] or [DIALECT]
+def groups_named(texts: pd.Series) -> pd.Series:
+    """The groups that each text names, joined by `|`."""
+    return texts.map({text: "|".join(find_targets(split_words(text))) for text in set(texts)})
 
 
 def _targets_by(posts: pd.DataFrame, trait: str) -> pd.Series:

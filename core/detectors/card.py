@@ -47,6 +47,9 @@ class Recipe(BaseModel):
     pace: float | None = Field(default=None, gt=0, le=1, exclude_if=lambda pace: pace is None)
     # for `gru` and a fine-tuned `space`: a saved model whose scores are learned beside the labels
     teacher: str | None = Field(default=None, exclude_if=lambda name: name is None)
+    # for `gru` and `space`: one of `training.remedies.REMEDIES`, and the grouping that it evens out
+    remedy: str | None = Field(default=None, exclude_if=lambda name: name is None)
+    by: str | None = Field(default=None, exclude_if=lambda name: name is None)
     inter: float | None = Field(default=None, ge=0)  # λ1 of Semi-SSM
     intra: float | None = Field(default=None, ge=0)  # λ2
     layer: int = -1
@@ -60,6 +63,10 @@ class Recipe(BaseModel):
             raise ValueError("a frozen encoder reads its posts once, so it takes no --teacher")
         if self.pace and not self.start:
             raise ValueError("--pace is for going on from a model, so add --start")
+        if self.teacher and self.remedy:
+            raise ValueError("a teacher's scores would undo a remedy, so give only one of them")
+        if self.by and not self.remedy:
+            raise ValueError("--by says which groups a remedy evens out, so add --remedy")
         return self
 
     @property
@@ -97,6 +104,8 @@ class Card(BaseModel):
         recipe = self.recipe
         options = KINDS[recipe.kind].options if recipe.kind in KINDS else ("encoder",)
         how = "" if recipe.debias == "none" else f", {recipe.debias} {recipe.bias} debiasing"
+        if recipe.remedy:
+            how += f", {recipe.remedy}" + (f" by {recipe.by}" if recipe.by else "")
         if "embedding" in options:
             return recipe.embedding + how
         return recipe.encoder.split("/")[-1] + how if "encoder" in options else "character n-grams"

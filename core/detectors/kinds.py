@@ -14,12 +14,11 @@ class Kind:
 
 _SPACE = ("encoder", "anchors")
 _DEBIASING = ("bias", "debias", "k", "strength", "frequent")
+_LEARNING = ("teacher", "remedy", "by", "epochs")
 
 KINDS = {
-    "space": Kind(
-        "Space Model", (*_SPACE, *_DEBIASING, "frozen", "start", "pace", "teacher", "epochs")
-    ),
-    "gru": Kind("GRU", ("embedding", *_DEBIASING, "units", "teacher", "epochs"), paper="sun"),
+    "space": Kind("Space Model", (*_SPACE, *_DEBIASING, "frozen", "start", "pace", *_LEARNING)),
+    "gru": Kind("GRU", ("embedding", *_DEBIASING, "units", *_LEARNING), paper="sun"),
     "ssm": Kind("SSM", _SPACE),
     "semi-ssm": Kind("Semi-SSM", (*_SPACE, "inter", "intra", "epochs")),
     "svm": Kind("TF-IDF SVM"),

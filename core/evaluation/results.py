@@ -7,7 +7,6 @@ from functools import cache
 import pandas as pd
 
 from ..datasets.dataset import Corpus, table_checksum
-from ..datasets.groups import default_groupings
 from ..detectors.loading import model_checksum, shared_detector
 from ..detectors.store import model_file, read_card
 from ..explain.corpus import score_corpus
@@ -52,7 +51,7 @@ def cached_predictions(
     """With all of the data set's own groupings, and posts by id alone."""
     card = read_card(model_file(model, workspace))
     dataset = dataset_for(card, source, workspace=workspace)
-    groupings = default_groupings(dataset.posts)
+    groupings = dataset.groupings
 
     def compute() -> pd.DataFrame:
         detector = shared_detector(model, workspace)

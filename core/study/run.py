@@ -12,7 +12,6 @@ import pandas as pd
 
 from .. import __version__
 from ..datasets.dataset import Dataset, load_dataset
-from ..datasets.groups import default_groupings
 from ..errors import HatelensError
 from ..evaluation.predictions import (
     data_notes,
@@ -174,7 +173,7 @@ def _data(
                 predictions_frame(test, [], workspace),
             )
             with _noting(skipped, f"The audit of {dataset.name}"):
-                groupings = config.by or (default_groupings(dataset.posts) if compared else [])
+                groupings = config.by or (dataset.groupings if compared else [])
                 frames[dataset.name] = predictions_frame(test, groupings, workspace)
     return datasets, frames
 

@@ -23,6 +23,7 @@ from ..text.words import split_words
 from .augment import draw
 from .calibration import platt
 from .rationales import word_marks
+from .remedies import CELL, WEIGHT, worst_cells_first
 from .run import TrainingRun
 
 QUIET_WEIGHT = 0.02
@@ -35,6 +36,7 @@ class Examples:
     weights: np.ndarray
     marks: np.ndarray | None = None  # for each word, how much of the score it should carry
     offensive: tuple[np.ndarray, np.ndarray] | None = None  # labels and weights for that space
+    cells: np.ndarray | None = None  # for group DRO: each post's group and label, as a number
 
 
 @dataclass(frozen=True)
@@ -52,13 +54,16 @@ def examples(windows: Windows, posts: pd.DataFrame, marks: np.ndarray | None = N
     """Posts weighted so that the two classes count equally."""
     labels = posts["label"].to_numpy()
     trust = posts["trust"].to_numpy() if "trust" in posts else np.ones(len(posts))
+    # Posts that were added after a remedy, to rehearse on, have no weight and make one more cell.
+    remedy = posts[WEIGHT].fillna(1).to_numpy() if WEIGHT in posts else 1.0
+    cells = pd.factorize(posts[CELL], True, use_na_sentinel=False)[0] if CELL in posts else None
     abusive = binary(posts["grade"], OFFENSIVE).to_numpy() if "grade" in posts else labels
     offensive = (
         _wanted(posts, "soft_offensive", abusive),
-        _balanced(abusive, np.asarray(posts.get("offensive_trust", trust))),
+        _balanced(abusive, remedy * np.asarray(posts.get("offensive_trust", trust))),
     )
     wanted = _wanted(posts, "soft_label", labels)
-    return Examples(windows, wanted, _balanced(labels, trust), marks, offensive)
+    return Examples(windows, wanted, _balanced(labels, remedy * trust), marks, offensive, cells)
 
 
 def _wanted(posts: pd.DataFrame, soft: str, labels: np.ndarray) -> np.ndarray:
@@ -131,6 +136,10 @@ def fit(
             for group, rate in zip(optimiser.param_groups, rates, strict=True):
                 group["lr"] = rate * factor
             wrong, unclear = _losses(network, batch, data)
+            if data.cells is not None:
+                wrong = wrong * _dro_factors(
+                    state, data.cells, data.windows.post[batch.rows], wrong, usual
+                )
             ((wrong.sum() + unclear) / usual + network.penalty()).backward()
             torch.nn.utils.clip_grad_norm_(trained.values(), 1.0, foreach=True)
             optimiser.step()
@@ -180,6 +189,17 @@ def _losses(network: Network, batch: Batch, data: Examples) -> tuple[Tensor, Ten
     # A word that means nothing either way should score nothing.
     restless = ((tokens.abs() * inputs.content).sum(1) / inputs.content.sum(1).clamp(min=1)).sum()
     return wrong, misplaced + QUIET_WEIGHT * restless
+
+
+def _dro_factors(
+    state: dict, cells: np.ndarray, owners: np.ndarray, wrong: Tensor, usual: float
+) -> Tensor:
+    """The cells' total losses live in the checkpoint's state, so a stopped run resumes exactly."""
+    totals = state.setdefault("cell losses", torch.zeros(cells.max() + 1, dtype=torch.float64))
+    losses = wrong.detach().float().cpu().numpy()
+    return wrong.new_tensor(
+        worst_cells_first(totals.numpy(), cells[np.unique(owners)], losses, usual)
+    )
 
 
 def _by_post(logits: Tensor, owners: np.ndarray) -> Tensor:

@@ -4,6 +4,7 @@ from typing import Any
 
 from ..bias.methods import METHODS
 from ..bias.wordlists import load_word_list
+from ..datasets.dataset import Dataset
 from ..detectors.card import Card, Recipe
 from ..detectors.kinds import KINDS
 from ..detectors.store import model_file, read_whole_card
@@ -12,6 +13,7 @@ from ..errors import HatelensError, as_user_error, choose, listed
 from ..progress import Progress, silent
 from ..workspace.files import checksum
 from ..workspace.folders import Workspace
+from .remedies import REMEDIES
 
 TRAINING = 5  # raise this when a change to training outdates cached checkpoints and study cells
 
@@ -27,6 +29,10 @@ def make_recipe(kind: str, **options: Any) -> Recipe:
     if "debias" in given:
         methods = {name: name for name in METHODS}
         given["debias"] = choose(methods, str(given["debias"]), "debiasing method")
+    if given.get("remedy") == "none":
+        given = {name: value for name, value in given.items() if name not in ("remedy", "by")}
+    if "remedy" in given:
+        given["remedy"] = choose({r: r for r in REMEDIES}, str(given["remedy"]), "remedy")
     with as_user_error("The model's settings have a fault", ValueError):
         return Recipe(kind=kind.lower(), **given)
 
@@ -48,6 +54,13 @@ def recipe_content(recipe: Recipe, workspace: Workspace, progress: Progress = si
         if name:
             parts.append(f"{role} {checksum(model_file(name, workspace))}")
     return " ".join(parts)
+
+
+def data_content(recipe: Recipe, dataset: Dataset) -> list[str]:
+    """Checksums of all in the data that decides the model. A remedy reads its groups too."""
+    if recipe.remedy:
+        return [dataset.training_checksum, dataset.whole_checksum]
+    return [dataset.training_checksum]
 
 
 def source_cards(recipe: Recipe, workspace: Workspace) -> list[Card]:

@@ -1,6 +1,7 @@
 """From a recipe and a data set to a saved detector."""
 
-from collections.abc import Callable, Sequence
+import zlib
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +9,9 @@ import numpy as np
 import pandas as pd
 import torch
 
-from ..bias.wordlists import load_word_list
-from ..datasets.dataset import Dataset
+from ..bias.wordlists import WordList, load_word_list, save_word_list
+from ..datasets.dataset import Data, Dataset, as_dataset
+from ..datasets.groups import grouped
 from ..datasets.splits import held_out
 from ..detectors.card import Card, Recipe, Trained
 from ..detectors.loading import load_detector
@@ -25,7 +27,8 @@ from .distillation import taught
 from .effects import teach_effects
 from .gru import train_gru
 from .head import train_head
-from .recipes import make_recipe, recipe_content, source_cards
+from .recipes import data_content, make_recipe, recipe_content, source_cards
+from .remedies import REMEDIES
 from .run import TrainingRun
 from .space import train_semi_ssm, train_space, train_ssm
 from .svm import train_svm
@@ -61,6 +64,8 @@ def fit_model(
     validated = frozenset(map(fingerprint, validation["text"]))
     learned = frozenset(map(fingerprint, train["text"]))
     inherited = frozenset().union(*(source.learned(dataset.checksum) for source in sources))
+    if recipe.remedy:
+        recipe, train, validation = _remedied(recipe, dataset, validation, workspace)
     words = None if recipe.debias == "none" else load_word_list(recipe.bias, workspace)
     card = Card(
         name=name,
@@ -77,7 +82,7 @@ def fit_model(
         validated=validated.union(*(source.validated for source in sources)) - learned - inherited,
     )
     inputs: list[object] = [recipe_content(recipe, workspace, progress), dataset.protocol]
-    inputs.append(dataset.training_checksum)
+    inputs += data_content(recipe, dataset)
     if "share" in train and not (recipe.fine_tuned or recipe.kind == "gru"):
         train = draw(train, recipe.seed)  # these read their posts once; those two, each epoch
     if recipe.teacher:
@@ -91,6 +96,30 @@ def fit_model(
     for checkpoint in run.checkpoints:
         checkpoint.discard()
     return card, weights
+
+
+def _remedied(
+    recipe: Recipe, dataset: Dataset, validation: pd.DataFrame, workspace: Workspace
+) -> tuple[Recipe, pd.DataFrame, pd.DataFrame]:
+    """The recipe with its grouping named, and the training and validation posts under its remedy.
+
+    Validation posts get its weights too, so that the epoch that is kept is the remedy's best.
+    """
+    remedy, train = REMEDIES[str(recipe.remedy)], dataset.split("train")
+    if not remedy.needs_groups:
+        remedied = remedy.apply(train, pd.Series("", train.index), recipe.seed)
+        if len(remedied) == len(train):
+            raise HatelensError(f"No training post of {dataset.name} names a group to swap.")
+        return recipe.model_copy(update={"by": None}), remedied, validation
+    by = recipe.by or dataset.groupings[0]
+    groups, checking = (grouped(posts, by, workspace) for posts in (train, validation))
+    if groups.nunique() < 2:
+        raise HatelensError(f"By {by}, the training posts are all in one group. Give another --by.")
+    return (
+        recipe.model_copy(update={"by": by}),
+        remedy.apply(train, groups, recipe.seed),
+        remedy.apply(validation, checking, recipe.seed),
+    )
 
 
 def _is_english(texts: pd.Series) -> bool:
@@ -114,7 +143,7 @@ def validation_posts(dataset: Dataset, sources: Sequence[Card]) -> pd.DataFrame:
 
 def train(
     kind: str,
-    dataset: Dataset,
+    dataset: Data,
     name: str,
     *,
     overwrite: bool = False,
@@ -124,9 +153,18 @@ def train(
 ) -> Detector:
     """Train a model, save it under `name`, and give it back as it was saved.
 
-    `options` are fields of `Recipe`, such as `embedding`, `debias`, `encoder` and `seed`.
+    `options` are fields of `Recipe`, such as `embedding`, `debias`, `remedy` and `seed`. A `bias`
+    that is given as a dict is saved among your word lists.
+
+    >>> train("gru", posts, "mine", units=16, epochs=1, remedy="reweigh", overwrite=True)
     """
-    workspace, recipe = workspace or default_workspace(), make_recipe(kind, **options)
+    workspace = workspace or default_workspace()
+    dataset = as_dataset(dataset, workspace)
+    if isinstance(options.get("bias"), Mapping | WordList):
+        words = load_word_list(options["bias"])
+        called = f"list-{zlib.crc32(words.model_dump_json().encode()):08x}"
+        options["bias"] = save_word_list(words, called, workspace, overwrite=True)
+    recipe = make_recipe(kind, **options)
     name = new_file(name, workspace, overwrite).stem
     card, weights = fit_model(recipe, dataset, name, workspace, progress, effects=True)
     save_model(card, weights, workspace, overwrite)

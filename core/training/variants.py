@@ -34,7 +34,8 @@ def find_gru(variant: EmbeddingVariant, workspace: Workspace) -> str | None:
     name, words = gru_name(variant), load_word_list(variant.bias, workspace)
     for card in list_models(workspace):
         same_words = card.word_list in (None, words) or card.name in shipped_models()
-        if card.recipe.kind == "gru" and gru_name(card.recipe) == name and same_words:
+        is_plain_gru = card.recipe.kind == "gru" and not card.recipe.remedy
+        if is_plain_gru and gru_name(card.recipe) == name and same_words:
             return card.name
     return None
 

@@ -8,7 +8,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -197,7 +197,7 @@ def _launch(
 
     values = {option: placed(option, value) for option, value in options.items()} | {"job": folder}
     package = __name__.removesuffix(".workspace.jobs")
-    line = [command, str(placed(command, subject)), *_arguments(values)]
+    line = [command, str(placed(command, subject)), *command_options(**values)]
     # One core is left for the dashboard: threads that wait for a busy core slow both down.
     cores = str(max(1, available_cores() - 1) if workspace.is_owner else 1)
     with (folder / "errors.txt").open("wb") as errors:
@@ -213,11 +213,14 @@ def _launch(
     return Job(command, name, folder, process)
 
 
-def _arguments(options: Mapping[str, object]) -> Iterator[str]:
+def command_options(**options: object) -> tuple[str, ...]:
+    """Python's arguments as a command's. None and False are left out, and a list repeats."""
+    words = []
     for option, value in options.items():
         flag = "--" + option.replace("_", "-")
         if value is True:
-            yield flag
+            words.append(flag)
         elif value is not None and value is not False:
-            values: Sequence[object] = value if isinstance(value, list) else [value]
-            yield from (f"{flag}={each}" for each in values)
+            values = value if isinstance(value, list | tuple) else [value]
+            words += [f"{flag}={each}" for each in values]
+    return tuple(words)

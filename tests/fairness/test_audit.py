@@ -245,6 +245,7 @@ def test_authors_come_from_mtc_es_codes_or_from_any_column(cli, posts_file, tmp_
     assert available_groupings(core.load_dataset(tmp_path / "test.tsv").posts) == [
         "author_gender",
         "author_race",
+        "named",
         "dialect",
     ]
     line = ["audit", "--model", "gru", "--dataset", tmp_path / "test.tsv", "--json"]
