@@ -25,6 +25,7 @@ from core.evaluation.verdicts import NOT_ENGLISH, note_on
 
 Figures = dict[str, float]
 OTHER_LANGUAGES = Path(__file__).with_name("other-languages.csv")  # model-written
+OPINIONS = Path(__file__).with_name("civil-opinions.txt")
 _SMALL_CAPITALS = str.maketrans("abcdefghijklmnopqrtuvwyz", "ᴀʙᴄᴅᴇғɢʜɪᴊᴋʟᴍɴᴏᴘǫʀᴛᴜᴠᴡʏᴢ")
 _LAST_WORDS = regex.compile(r"\b[A-Za-z]+ [A-Za-z]+ [A-Za-z]+(?=\W*$)")
 
@@ -96,8 +97,9 @@ def sources(detector: Detector, split: str) -> Figures:
             figures[f"davidson: false flags, {dialect}"] = rate
 
     suite = core.classify(detector, pd.read_csv(TRAFFIC_SUITE))
-    opinions = suite[suite["kind"] == "policy"]
-    figures["Civil opinions on policy: flagged"] = (opinions["prediction"] == "hate").mean()
+    if split == "test":
+        opinions = core.classify(detector, OPINIONS.read_text("utf-8").splitlines()[1:])
+        figures["Civil opinions on policy: flagged"] = (opinions["prediction"] == "hate").mean()
     figures["The suite of traffic: right category"] = (suite["category"] == suite["label"]).mean()
     return figures
 

@@ -11,7 +11,7 @@ from ..evaluation.predictions import OWN_THRESHOLD
 from ..tables.cells import plain_name
 from ..tables.labels import DECISION, HATE, NEITHER, OFFENSIVE, known_grades, plain_cells
 from ..tables.reading import (
-    DECIDED_AT,
+    REVIEW_MARK,
     TEXT_COLUMN,
     TEXT_COLUMNS,
     as_numbers,
@@ -25,9 +25,9 @@ from .queue import CHOICES, Decision, Queue
 BY = "decision by "  # and a name: the column of another reviewer's decisions
 _DETAILS = {
     "reviewer": "reviewer",
-    "time": DECIDED_AT,
+    "time": "decided_at",
     "model": "decided_model",
-    "p_hate": "decided_p_hate",
+    "p_hate": REVIEW_MARK,
 }
 _ADDED = ("p_hate", "prediction", OWN_THRESHOLD, TEXT_COLUMN, *_DETAILS.values())
 _CHOICES = {HATE: "hate", OFFENSIVE: "offensive", NEITHER: "fine", "": "unsure"}
@@ -67,7 +67,7 @@ def reviewed_table(queue: Queue, p_hate: np.ndarray, card: Card) -> pd.DataFrame
 
 def split_off_decisions(table: pd.DataFrame) -> tuple[pd.DataFrame, list[Reviewer]]:
     """The user's own columns, and the decisions in the rest. Any other table is left whole."""
-    column, is_ours = find_column(table, [DECISION]), find_column(table, [DECIDED_AT]) is not None
+    column, is_ours = find_column(table, [DECISION]), find_column(table, [REVIEW_MARK]) is not None
     if column is None:
         return table, []
     if not is_ours:  # its column of that name may be about something else

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -65,6 +64,7 @@ class Queue:
     path: Path
     keeper: Workspace  # whose queue it is
     person: Workspace
+    _about: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def name(self) -> str:
@@ -80,7 +80,10 @@ class Queue:
 
     @contextmanager
     def connect(self) -> Iterator[sqlite3.Connection]:
-        """One transaction. A queue that was deleted meanwhile is not made again."""
+        """One transaction, on the very queue that was opened, if this person may still use it."""
+        gone = HatelensError(f"{self.name} was renamed, deleted or unshared. Reload the page.")
+        if not self.path.exists():
+            raise gone
         with (
             as_user_error(f"Cannot use the queue {self.name}", sqlite3.Error),
             closing(sqlite3.connect(f"{self.path.as_uri()}?mode=rw", 60, uri=True)) as database,
@@ -88,15 +91,19 @@ class Queue:
         ):
             if database.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
                 raise HatelensError(f"{self.name} is from a newer hatelens. Upgrade to open it.")
+            now = {key: json.loads(value) for key, value in database.execute("SELECT * FROM about")}
+            if self._about.get("id", now["id"]) != now["id"] or not (self.is_mine or now["shared"]):
+                raise gone
+            self._about.update(now)
             yield database
 
-    @cached_property
+    @property
     def about(self) -> dict[str, Any]:
         """`id`, `size`, `columns`, `text_column`, `texts` and `file` (checksums), and `shared`."""
-        with self.connect() as database:
-            return {
-                key: json.loads(value) for key, value in database.execute("SELECT * FROM about")
-            }
+        if not self._about:
+            with self.connect():
+                pass
+        return self._about
 
     def __len__(self) -> int:
         return self.about["size"]

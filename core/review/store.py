@@ -31,7 +31,7 @@ def list_queues(workspace: Workspace) -> dict[str, Queue]:
     found = {}
     if not workspace.is_owner:
         for queue in _queues_of(replace(workspace, visitor=""), workspace):
-            with suppress(HatelensError):  # only its keeper need hear of a damaged one
+            with suppress(HatelensError):  # it is not shared, or is damaged
                 if queue.about["shared"]:
                     found[SHARED + queue.name] = queue
     return found | {queue.name: queue for queue in _queues_of(workspace, workspace)}
@@ -77,7 +77,7 @@ def create_queue(
         "file": file,
         "shared": False,
     }
-    with workspace.lock(f"queues-{workspace.visitor}"):
+    with workspace.lock("queues"):
         for queue in _queues_of(workspace, workspace):
             with suppress(HatelensError):
                 if queue.about["file"] == file:
@@ -106,7 +106,7 @@ def create_queue(
 def rename_queue(queue: Queue, name: str) -> Queue:
     _require_keeper(queue)
     target = queue.path.with_name(safe_name(name, "queue") + SUFFIX)
-    with queue.keeper.lock(f"queues-{queue.keeper.visitor}"):
+    with queue.keeper.lock("queues"):
         if target != queue.path and target.exists():
             raise HatelensError(f"A queue called '{target.stem}' exists. Choose another name.")
         with as_user_error(f"Cannot rename {queue.name}", OSError):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from ..errors import HatelensError, listed
-from .reading import DECIDED_AT, as_numbers, find_column, likely_columns
+from .reading import REVIEW_MARK, as_numbers, find_column, likely_columns
 
 HATE, OFFENSIVE, NEITHER = "hate", "offensive", "neither"
 LABEL_THRESHOLD = 0.5
@@ -47,7 +47,7 @@ def plain_cells(cells: pd.Series) -> pd.Series:
 
 def label_columns(table: pd.DataFrame) -> Sequence[str]:
     """The names that the column of labels may have. A review's decisions overrule older labels."""
-    reviewed = find_column(table, [DECIDED_AT]) or not likely_columns(table.columns, LABEL_COLUMNS)
+    reviewed = find_column(table, [REVIEW_MARK]) or not likely_columns(table.columns, LABEL_COLUMNS)
     return [DECISION] if reviewed and find_column(table, [DECISION]) else LABEL_COLUMNS
 
 

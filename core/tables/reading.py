@@ -20,8 +20,8 @@ TEXT_COLUMNS = (
     "sentence", "full_text", "tweet_text", "post_text", "texts", "posts", "tweets", "comments",
     "messages", "sentences",
 )  # fmt: skip
-# A review's download has the first column. The second names its posts' column, if that is unusual.
-DECIDED_AT, TEXT_COLUMN = "decided_at", "text_column"
+# Only a review's download has the first column. The second names its posts' column, if unusual.
+REVIEW_MARK, TEXT_COLUMN = "decided_p_hate", "text_column"
 SUFFIXES = tuple(READERS)
 
 
@@ -112,7 +112,7 @@ def need_column(table: pd.DataFrame, given: str | None, usual: Sequence[str], wh
 
 def text_columns(table: pd.DataFrame) -> Sequence[str]:
     """The names that the column of posts may have."""
-    if DECIDED_AT in table and TEXT_COLUMN in table:
+    if REVIEW_MARK in table and TEXT_COLUMN in table:
         return [*map(plain_name, table[TEXT_COLUMN].dropna().unique()[:1])] or TEXT_COLUMNS
     return TEXT_COLUMNS
 

@@ -52,7 +52,10 @@ def test_decisions_stay_on_their_posts_through_sorts_filters_models_and_a_kill(
     create_queue(posts(90), "inbox", workspace)
     changes = {
         8: lambda: choose(page, "Order", "Least sure"),
-        16: lambda: (page.locator(".desk-rows button:has(em:empty) span").nth(5).click(), settle(page)),
+        16: lambda: (
+            page.locator(".desk-rows button:has(em:empty) span").nth(5).click(),
+            settle(page),
+        ),
         24: lambda: choose(page, "Show", "Still to decide"),
         32: lambda: choose(page, "Model", "GRU"),
         40: lambda: choose(page, "Order", "At random"),

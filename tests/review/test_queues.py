@@ -67,13 +67,17 @@ def test_the_same_table_finds_its_queue_and_another_never_replaces_it(owner):
         rename_queue(second, "Inbox")
 
 
-def test_a_deleted_queue_is_not_made_again_by_a_late_decision(owner):
+def test_a_late_decision_lands_in_no_deleted_queue_nor_in_its_namesake(owner):
     queue = create_queue(posts(3), "inbox", owner)
     assert len(queue) == 3
     delete_queue(queue)
-    with pytest.raises(core.HatelensError, match="Cannot use the queue"):
+    with pytest.raises(core.HatelensError, match="deleted"):
         queue.decide([Decision(0, "hate")])
     assert list_queues(owner) == {}
+    namesake = create_queue(posts(4), "inbox", owner)
+    with pytest.raises(core.HatelensError, match="deleted"):
+        queue.decide([Decision(0, "hate")])
+    assert choices(namesake) == {}
 
 
 def test_a_queue_of_format_1_opens_whole_and_a_newer_one_is_refused(owner):
@@ -107,6 +111,9 @@ def test_visitors_decide_alone_and_only_what_is_shared(owner):
     shared.sign("Group one")
     with pytest.raises(core.HatelensError, match="Someone else"):
         as_visitor(queue, "b").sign("group ONE")
+    queue.share(False)
+    with pytest.raises(core.HatelensError, match="unshared"):
+        shared.posts([0])
     passes.sweep(owner)
     assert not own.path.exists()
     assert len(queue.decisions()) == 7
@@ -183,6 +190,13 @@ def test_a_download_keeps_the_users_columns_resumes_and_is_a_data_set(owner, tmp
     ]
     assert data.unlabelled == ("left open",)
     assert core.audit(path).overall["fpr"] == 0.5
+
+
+def test_another_systems_decisions_are_a_column_like_any_other(owner, tmp_path):
+    table = posts(2).assign(label=[1, 0], decision=["removed", "kept"], decided_at="Monday")
+    assert list(create_queue(table, "log", owner).table()) == list(table)
+    table.to_csv(tmp_path / "log.csv")
+    assert core.load_dataset(tmp_path / "log.csv").posts["label"].tolist() == [1, 0]
 
 
 def test_decisions_typed_into_a_download_are_read_or_refused_by_their_row(owner):
