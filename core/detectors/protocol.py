@@ -71,6 +71,10 @@ class Explanation:
     def prediction(self) -> str:
         return "hate" if self.is_flagged else "non-hate"
 
+    @property
+    def category(self) -> str:
+        return category(self.p_hate, self.p_offensive, self.threshold)
+
     @cached_property
     def mentions(self) -> list[Mention]:
         return find_names(split_words(self.text))

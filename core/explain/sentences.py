@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ..detectors.card import THRESHOLD
-from ..detectors.protocol import Detector, Explanation, category, sigmoid, with_threshold
+from ..detectors.protocol import Detector, Explanation, sigmoid, with_threshold
 from .removal import Change, is_word, smallest_change
 
 NOTABLE = 0.3  # the least push, in logits, that is worth a mention
 _BESIDE_STRONGEST = 0.4  # and the least share of the strongest push
 _STRONG = 1.0  # the least push by which a word is said to have saved a post
 _MOST_QUOTED = 4
+_MOST_TRIED_ALONE = 200  # words
 _LONGEST_QUOTE = 60  # characters
 _MOSTLY = 0.75
 # Alone in quotation marks, these tell a reader nothing.
@@ -39,26 +40,49 @@ def why(detector: Detector, text: str, threshold: float | None = None) -> str:
     A group's name is never quoted as the offence. A slur is.
     """
     explanation = with_threshold(detector, threshold).explain([text])[0]
-    return describe_verdict(explanation, smallest_change(detector, explanation))
+    change = smallest_change(detector, explanation)
+    return describe_verdict(explanation, change, abusive=abusive_words(detector, explanation))
 
 
-def describe_verdict(explanation: Explanation, change: Change, shown: str | None = None) -> str:
+def abusive_words(detector: Detector, explanation: Explanation) -> list[int]:
+    """In an offensive post, the places of the words that the model finds abusive even alone.
+
+    Contributions cannot tell, since they are to the score for hate.
+    """
+    if explanation.category != "offensive":
+        return []
+    words: dict[str, int] = {}
+    for place, (start, end) in enumerate(explanation.spans[:_MOST_TRIED_ALONE]):
+        if not explanation.is_plain_name[place] and is_word(word := explanation.text[start:end]):
+            words.setdefault(word.lower(), place)
+    alone = detector.score(list(words)).p_offensive
+    assert alone is not None
+    worst = [n for n in np.argsort(-alone, kind="stable")[:_MOST_QUOTED] if alone[n] >= THRESHOLD]
+    return sorted(np.array(list(words.values()), int)[worst].tolist())
+
+
+def describe_verdict(
+    explanation: Explanation, change: Change, shown: str | None = None, abusive: Sequence[int] = ()
+) -> str:
     """The sentence of `why`. Quotations are cut from `shown`, if given: the post under a mask."""
-    shown, threshold = shown or explanation.text, explanation.threshold
+    shown = shown or explanation.text
     deciding = _deciding(explanation, change)
     if explanation.is_flagged:
         return _flagged(explanation, _side(explanation, 1, shown, deciding))
     toward, away = _side(explanation, 1, shown), _side(explanation, -1, shown)
-    abusive = category(explanation.p_hate, explanation.p_offensive, threshold) == "offensive"
-    lead = "Flagged as offensive, not as hate" if abusive else "Not flagged"
+    offensive = explanation.category == "offensive"
+    lead = "Flagged as offensive, not as hate" if offensive else "Not flagged"
     if deciding:
         saving = _pushing(Side(_phrases(explanation, deciding, shown), []), "pull")
         if toward.phrases or toward.groups:
             return f"{lead}: {_pushing(toward)} toward hate, but {saving} it back."
         return f"{lead}: {saving} it back from hate."
-    if abusive and not (toward.phrases or toward.groups):
+    if abusive:
+        phrases = _listed(_phrases(explanation, list(abusive), shown))
+        return f"Flagged as offensive for {phrases}, but not as hate."
+    if offensive and not (toward.phrases or toward.groups):
         return f"{lead}: no word pushes far toward hate, which is all that the shading shows."
-    if abusive and not explanation.mentions:
+    if offensive and not explanation.mentions:
         short = f"{_pushing(toward)} toward hate, but not far enough"
         return f"{lead}: {short}. No group's name was found."
     return f"{lead}: {_spared(explanation, toward, away)}."

@@ -8,9 +8,9 @@ from streamlit.delta_generator import DeltaGenerator as Place
 
 from core.detectors.card import THRESHOLD
 from core.detectors.protocol import Detector, Explanation
-from core.evaluation.verdicts import note_on, require_texts, verdict_record
+from core.evaluation.verdicts import note_on, require_texts
 from core.explain.removal import Change, Span, smallest_change, strike
-from core.explain.sentences import describe_change, describe_verdict, percent
+from core.explain.sentences import abusive_words, describe_change, describe_verdict, percent
 from core.plots.shading import full_push, shaded
 from core.text.words import split_words
 from core.workspace.files import ASSETS
@@ -56,7 +56,7 @@ def show_verdicts(
                 continue
             shown = strike(mask_if_on(text), struck)
             change = _change(detector, found, f"change {number}")
-            st.html(headline(detector, found, describe_verdict(found, change, shown)))
+            st.html(headline(detector, found, change, shown))
             _words(text, shaded(mask_if_on(text), found, top, struck), f"post {number}")
             if struck:
                 _offer(_as_typed(detector, text, len(struck)), text, [], f"restore {number}")
@@ -78,15 +78,16 @@ def _strike(text: str, spans: Sequence[Sequence[int]]) -> None:
     st.session_state["struck"] = (text, [s for s in split_words(text).spans if s in asked])
 
 
-def headline(detector: Detector, explanation: Explanation, reason: str) -> str:
+def headline(detector: Detector, explanation: Explanation, change: Change, shown: str) -> str:
+    """The verdict and its reason, which quotes from `shown`: the post under any mask."""
+    reason = describe_verdict(explanation, change, shown, abusive_words(detector, explanation))
     p = explanation.p_hate
-    record = verdict_record(explanation.text, p, explanation.p_offensive, explanation.threshold)
-    side, more = record["prediction"], ""
+    side, more = explanation.prediction, ""
     what = "hate" if detector.card.positive == "hate" else "hate or offence"
     chip = f"{'▲' if side == 'hate' else '▼'} {side.capitalize()}"
-    if record["category"] == "offensive":
+    if explanation.category == "offensive":
         side, chip = "offensive", "◆ Offensive, not hate"
-        abusive = html.escape(percent(record["p_offensive"]))
+        abusive = html.escape(percent(explanation.p_offensive or 0))
         more = f"<span>{abusive} probability that it is abusive</span>"
     if explanation.threshold != THRESHOLD:
         more += f"<span>This model flags from {100 * explanation.threshold:g}%</span>"

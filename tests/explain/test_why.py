@@ -215,3 +215,9 @@ def test_a_word_that_points_away_from_a_space_has_no_bar_for_it():
     found = Explanation("ab cd", 1, 0, [(0, 2), (3, 5)], scores)
     hate, non_hate = plots.attributions({"one": found}, ["ab", "cd"])["one"].data
     assert (list(hate.x), list(non_hate.x)) == ([0.4, 0.1], [0, 0.2])
+
+
+def test_an_offensive_verdict_quotes_its_abusive_word(shipped):
+    assert core.why(shipped("space"), "Learn to park, you idiot") == (
+        "Flagged as offensive for “idiot”, but not as hate."
+    )

@@ -14,7 +14,7 @@ from core.detectors.protocol import Detector
 from core.errors import HatelensError
 from core.evaluation.verdicts import note_on
 from core.explain.removal import NO_SEARCH
-from core.explain.sentences import describe_verdict, percent
+from core.explain.sentences import percent
 from core.plots.shading import full_push, shaded
 from core.review.desk import FILTERS, ORDERS, UNDECIDED, Desk
 from core.review.queue import Post
@@ -142,7 +142,7 @@ def _explained(detector: Detector, text: str) -> str:
     explanation, shown = detector.explain([text])[0], mask_if_on(text)
     names = ", ".join(dict.fromkeys(mention.group.name for mention in explanation.mentions))
     return (
-        headline(detector, explanation, describe_verdict(explanation, NO_SEARCH, shown))
+        headline(detector, explanation, NO_SEARCH, shown)
         + shaded(shown, explanation, full_push([explanation]))
         + KEY.format(f"It names: <b>{html.escape(names)}</b>." if names else "")
     )
