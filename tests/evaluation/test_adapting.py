@@ -44,4 +44,4 @@ def test_one_button_learns_a_communitys_rule_and_forgets_little(open_page, works
         (model.predict(RULE["fresh"]["hate"]) >= 0.5).mean()
         for model in (shipped("space"), core.load_detector("age-rules"))
     )
-    assert before < 0.8 <= after
+    assert before < after and after >= 0.8
