@@ -12,7 +12,7 @@ PATH = {
     "Train": "Build a detector on those vectors, or on your own posts.",
     "Classify": "See each word's part in a verdict, and swap the group.",
     "Audit": "Count its errors group by group, with honest intervals.",
-    "Study": "Test whether a fairer embedding made a fairer detector.",
+    "Study": "Test what closes a gap: a fairer embedding, or a remedy.",
 }
 
 

@@ -1,6 +1,9 @@
 """hatelens: debias embeddings, train hate speech detectors, and explain their verdicts.
 
 Names load on first use, so that no work waits for a library that it does not need.
+
+In their examples, `vectors` is `load_embedding("builtin")`, `detector` is `load_detector()`, and
+`posts` is a DataFrame with the columns `text` and `label`.
 """
 
 import os
@@ -32,6 +35,9 @@ _MODULES = {
     "threshold": "evaluation.thresholds",
     "adapt": "evaluation.adapting",
     "audit": "fairness.audit",
+    "compare_models": "fairness.comparison",
+    "save_report": "plots.report",
+    "save_figure": "plots.export",
     "lexicon": "explain.lexicon",
     "why": "explain.sentences",
     "smallest_change": "explain.removal",

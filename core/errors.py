@@ -8,7 +8,13 @@ T = TypeVar("T")
 
 
 class HatelensError(Exception):
-    """A fault in what the user gave or chose. The message names the cause and the cure."""
+    """A fault in what the user gave or chose. The message names the cause and the cure.
+
+    >>> try:
+    ...     load_detector("nobody")
+    ... except HatelensError as error:
+    ...     print(error)
+    """
 
 
 def listed(names: Iterable[object], most: int = 12) -> str:

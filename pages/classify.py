@@ -1,9 +1,9 @@
 import streamlit as st
 
 from core.detectors.protocol import Detector
-from pages.views.classify.detectors import OTHER, resolve
+from pages.views.classify.detectors import resolve
 from pages.views.classify.post import typed_post
-from pages.widgets.choices import NOTHING, model_label, model_names, pick_model, pick_one
+from pages.widgets.choices import NOTHING, OTHER, model_label, model_names, pick_model, pick_one
 from pages.widgets.explanation import VIEWS
 from pages.widgets.frame import escape_markdown, fragment, link, page
 from pages.widgets.verdict import show_verdicts

@@ -3,18 +3,19 @@ import streamlit as st
 from core.bias.metrics import HEADLINE, METRICS
 from core.evaluation.results import SHIPPED_RESULTS
 from core.plots.audit import fairness_against_errors
-from core.study.findings import bias_and_quality, conclusion, forests
+from core.study.data import ON
+from core.study.findings import bias_and_quality, conclusion, figures_of, trade_offs_by_series
 from core.study.report import html_report
 from core.study.saved import RECORD, Study, list_studies
 from core.study.tables import TABLES
 from core.tables.p_values import with_readable_p
-from core.tables.writing import to_latex
 from core.workspace.jobs import Job
 from pages.views.study.builder import builder
 from pages.widgets import jobs, show, studies
 from pages.widgets.audits import with_posts
 from pages.widgets.choices import IN_URL, pick_named, pick_one
 from pages.widgets.frame import escape_markdown, fragment, page
+from pages.widgets.trade_offs import show_series
 from pages.widgets.visitors import current_workspace
 
 
@@ -23,7 +24,7 @@ def gaps(study: Study) -> None:
         title: figure
         for name in ("table-3", "table-2")
         if name in study.tables
-        for title, figure in forests(name, study.tables[name]).items()
+        for title, figure in figures_of(study, name).items()
     }
     left, right = st.columns([3, 2], gap="large")
     with left:
@@ -32,7 +33,7 @@ def gaps(study: Study) -> None:
             title = st.selectbox(
                 "Gap", list(plots), key="gap", label_visibility="collapsed", **IN_URL
             )
-            show.chart(plots[title], "gaps", title)
+            show.paper_chart(plots[title], "gaps", title)
             st.caption(
                 "Each mark is how far a method moved a group's errors, relative to the reference "
                 "group's. Lines are 95% intervals over posts and seeds. A solid mark is clear "
@@ -58,7 +59,7 @@ def gaps(study: Study) -> None:
                 **IN_URL,
             )
         label = f"{METRICS[metric].label} ({METRICS[metric].fair} is fair)"
-        show.chart(
+        show.paper_chart(
             fairness_against_errors(bias_and_quality(study, dataset, bias), metric, label),
             "quality",
             "Bias against macro-F1",
@@ -73,7 +74,7 @@ def gaps(study: Study) -> None:
 def tables(study: Study) -> None:
     names = sorted(
         study.tables,
-        key=lambda name: not name.startswith("table-") if "table-1" in study.tables else False,
+        key=lambda name: name == "results" and "table-1" in study.tables,
     )
     name = st.selectbox(
         "Table", names, format_func=lambda n: TABLES[n][0], key="table", width=360, **IN_URL
@@ -83,11 +84,12 @@ def tables(study: Study) -> None:
     if name == "table-6" and not study.record["config"]["quote_posts"]:
         dataset = st.selectbox("Data", table["dataset"].unique(), width=200)
         table = table[table["dataset"] == dataset]
-        table = posts if (posts := with_posts(table, dataset)) is not None else table
+        table = posts if (posts := with_posts(table, dataset.split(ON)[-1])) is not None else table
     st.dataframe(show.masked(with_readable_p(table)), hide_index=True, placeholder="")
     with st.container(horizontal=True):
-        show.download(table, name)
-        show.file("LaTeX", lambda: to_latex(table), f"{name}.tex")
+        about = {"study": study.record["title"], "table": TABLES[name][0]}
+        show.download(table, name, about=about)
+        show.latex(table, name, about)
         show.file("The whole report", lambda: html_report(study), "report.html")
 
 
@@ -131,11 +133,16 @@ def browse() -> None:
     with choices:
         folder = folders[pick_named("Study", list(folders), "study", format_func=label, width=460)]
     study = studies.opened(folder)
-    show.finding(conclusion(study))
+    if series := trade_offs_by_series(study):
+        with choices:
+            title = st.selectbox("Tested on", list(series), key="series", width=330, **IN_URL)
+        show_series(study, series[title])
+    else:
+        show.finding(conclusion(study))
     if study.shortfall:
         with st.expander(f"This study is incomplete. {study.shortfall}", icon=":material/warning:"):
             show_skipped(study)
-    if {"table-2", "table-3"} & set(study.tables):
+    if {"table-2", "table-3"} & set(study.tables) and not series:
         gaps(study)
     tables(study)
     for note in study.notes:

@@ -8,15 +8,18 @@ import core
 from core.datasets import mix
 from core.datasets.catalogue import SOURCES
 from core.datasets.dataset import NAMES, Dataset, is_on_disk
+from core.datasets.groups import DIALECT, NAMED, TARGET
 from core.detectors.anchors import Anchors, default_anchors
 from core.detectors.kinds import DEFAULT_MODEL, KINDS
 from core.detectors.store import saved_file
 from core.plots.quality import losses
+from core.training.remedies import REMEDIES
 from core.workspace.hub import MINILM
 from core.workspace.jobs import Job
 from core.workspace.text_files import to_toml
 from pages.views.train.report import report
 from pages.widgets import jobs, show
+from pages.widgets.audits import GROUPINGS
 from pages.widgets.choices import (
     IN_URL,
     UPLOAD,
@@ -28,7 +31,7 @@ from pages.widgets.choices import (
 )
 from pages.widgets.frame import escape_markdown, mask_if_on, page, showing_errors
 from pages.widgets.models import load_model
-from pages.widgets.uploads import labelled_upload
+from pages.widgets.uploads import Labelled, labelled_upload
 from pages.widgets.visitors import current_workspace
 
 Options = dict[str, Any]
@@ -55,9 +58,7 @@ def named_data(name: str, options: Options) -> Callable[[], Dataset]:
     return lambda: core.load_dataset(name, positive, workspace=current_workspace())
 
 
-def uploaded_data(options: Options) -> Callable[[], Dataset] | None:
-    if not (labelled := labelled_upload()):
-        return None
+def uploaded_data(labelled: Labelled, options: Options) -> Callable[[], Dataset]:
     options |= labelled.choices | {"dataset": (labelled.upload.name, labelled.upload.content)}
     options["hate_label"] = options.pop("hate_labels")
     options["positive"] = labelled.dataset().positive
@@ -100,6 +101,19 @@ def choose_anchors(usual: Anchors, load: Callable[[], Dataset] | None, subject: 
     return edit_anchors(st.session_state["proposed"] or usual, f"train {subject}")
 
 
+def remedy_settings(groupings: list[str], options: Options) -> None:
+    with st.container(horizontal=True, gap="medium"):
+        about = "\n".join(f"- **{name}**: {remedy.about}" for name, remedy in REMEDIES.items())
+        remedy = pick_named("Remedy", ["none", *REMEDIES], "remedy", width=200, help=about)
+        if remedy != "none":
+            options["remedy"] = remedy
+            if REMEDIES[remedy].needs_groups:
+                options["by"] = st.selectbox(
+                    "Groups to even out", groupings, None, lambda by: GROUPINGS.get(by, by),
+                    placeholder="The data's usual", width=240,
+                )  # fmt: skip
+
+
 def form() -> None:
     options: Options = {}
     with st.container(horizontal=True, gap="medium"):
@@ -114,7 +128,9 @@ def form() -> None:
             **IN_URL,
         )
         load = None if data == UPLOAD else named_data(data, options)
-    load = load or uploaded_data(options)
+    groupings = [TARGET, DIALECT, NAMED]
+    if data == UPLOAD and (labelled := labelled_upload()):
+        load, groupings = uploaded_data(labelled, options), labelled.groupings()
     ready = load is not None
     if "embedding" in KINDS[kind].options:
         variant = pick_variant()
@@ -122,6 +138,8 @@ def form() -> None:
         ready &= ensure_embedding(variant.embedding)
     if "encoder" in KINDS[kind].options:
         encoder_settings(kind, load, options)
+    if "remedy" in KINDS[kind].options:
+        remedy_settings(groupings, options)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         name = st.text_input("Save as", f"my-{kind}", width=240).strip()
         if "epochs" in KINDS[kind].options:
@@ -152,7 +170,7 @@ def is_saved(job: Job) -> bool:
 
 
 def show_saved(job: Job) -> None:
-    saved = f"**{escape_markdown(job.name)}** is saved, and is now on Classify, Words and Audit."
+    saved = f"**{escape_markdown(job.name)}** is saved, and is now on the other pages."
     if (predictions := job.predictions()) is not None:
         st.success(f"{saved} Here it is on its validation posts.")
         report(predictions)

@@ -63,7 +63,7 @@ def browse(model: str, table: pd.DataFrame, figure: Figure | None, word: str, co
                 "below 0 is toward hate. Darker is stronger. Beside a group's name is the "
                 "probability of hate of harmless sentences that merely mention it."
             )
-        show.download(table, "lexicon", "Download all word scores")
+        show.download(table, "lexicon", "Download all word scores", {"source": provenance(table)})
     with right:
         details({model: table}, word, corpus)
 
@@ -82,7 +82,8 @@ def anchor_spaces(common: pd.DataFrame) -> None:
     with right:
         st.subheader("Each anchor's nearest words", anchor=False)
         names = {"leans": "Class", "anchor": "Anchor", "words": "Nearest words"}
-        show.table(neighbours(common), "neighbours", height=480, column_config=names)
+        about = {"source": provenance(common)}
+        show.table(neighbours(common), "neighbours", about=about, height=480, column_config=names)
         st.caption("Training moves an anchor, so it may no longer mean the word that names it.")
 
 

@@ -80,7 +80,10 @@ def compare_methods(
     protocol: str = "default",
     workspace: Workspace | None = None,
 ) -> pd.DataFrame:
-    """A row for each method, and for soft debiasing at each λ: every metric, and its costs."""
+    """A row for each method, and for soft debiasing at each λ: every metric, and its costs.
+
+    >>> compare_methods(vectors, "race", frequent=5000)
+    """
     words, paper = load_word_list(bias, workspace), choose(PROTOCOLS, protocol, "protocol")
     task, rows = Task(embedding, words, paper=paper, frequent=frequent), []
     plan = [

@@ -55,7 +55,10 @@ def debias(
     *,
     workspace: Workspace | None = None,
 ) -> Embedding:
-    """A view of the embedding through fitted transforms. No copy of the matrix is made."""
+    """A view of the embedding through fitted transforms. No copy of the matrix is made.
+
+    >>> debias(vectors, "gender", method="hard").plot()
+    """
     words = in_column_order(load_word_list(bias, workspace), embedding)
     paper = choose(PROTOCOLS, protocol, "protocol")
     return apply_method(method, Task(embedding, words, k, strength, paper, frequent))

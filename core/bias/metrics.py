@@ -82,6 +82,8 @@ def measure_bias(
 
     `low` and `high` are a 95% interval over the choice of words, and `p` is WEAT's. The table's
     `attrs` list the words that are `missing`, and those `composed` from their pieces.
+
+    >>> measure_bias(vectors, "gender", metrics=["mac", "ba_contrast"])
     """
     probe, rows = make_probe(embedding, bias, protocol, workspace), {}
     for name in metrics:

@@ -18,16 +18,21 @@ from .options import (
     LabelColumn,
     LabelThreshold,
     ModelOption,
+    Positive,
     Scheduler,
+    ScoreColumn,
     Split,
     TextColumn,
     Threshold,
+    models_named,
     workspace_of,
 )
 from .output import printable, progress_bar, refuse_same, say, show_json, show_records, show_table
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from ..fairness.comparison import Comparison
 
 Out = Annotated[Path | None, Option(help="Write a .csv, .jsonl, .parquet or .xlsx file.")]
 
@@ -121,7 +126,9 @@ def evaluate(
     model: Annotated[
         list[str] | None, Option(help=f"A model [{DEFAULT_MODEL}]; may be repeated.")
     ] = None,
+    score_column: ScoreColumn = None,
     split: Split = None,
+    positive: Positive = None,
     threshold: Threshold = None,
     explanations: Annotated[
         bool, Option("--explanations", help="Also measure plausibility and faithfulness (slow).")
@@ -131,47 +138,69 @@ def evaluate(
     hate_label: HateLabel = None,
     label_threshold: LabelThreshold = None,
     as_json: Json = False,
+    out: Out = None,
 ) -> None:
-    """Score each model on the posts of each data set that it has not learned from."""
-    import pandas as pd
-
-    from .. import evaluate as run
-    from .. import load_detector
+    """Score models on the posts that none of them learned from, and test their differences."""
+    from .. import compare_models, explanation_quality, load_detector
     from ..evaluation.predictions import dataset_for
+    from ..tables.writing import check_writable, records_of, write_table
 
-    detectors = [load_detector(name) for name in dict.fromkeys(model or [DEFAULT_MODEL])]
-    results = []
+    refuse_same(out, *dataset)
+    check_writable(out)
+    detectors = [load_detector(name) for name in models_named(model, score_column)]
     with progress_bar() as progress:
-        for source, detector in product(dict.fromkeys(dataset), detectors):
-            data = dataset_for(
-                detector.card,
+        sets = [
+            dataset_for(
+                detectors[0].card if detectors else None,
                 source,
+                positive,
                 text_column=text_column,
                 label_column=label_column,
                 hate_labels=hate_label or (),
                 label_threshold=label_threshold,
                 progress=progress,
             )
-            result, tables = run(detector, data, split, progress, threshold=threshold), {}
-            if "kind" in result.predictions:
-                tables["kinds"] = result.by_kind()
-            if explanations:
-                from .. import explanation_quality as quality
+            for source in dict.fromkeys(dataset)
+        ]
+        result = compare_models(
+            detectors, sets, split, progress, score_columns=score_column or (), threshold=threshold
+        )
+        explained = {
+            (data.name, each.card.name): explanation_quality(each, data, split, progress=progress)
+            for data, each in product(sets, detectors if explanations else [])
+        }
+    if out:
+        write_table(result.table, out)
+    details = [
+        {"kinds": e.by_kind()} if "kind" in e.predictions else {} for e in result.evaluations
+    ]
+    for evaluation, tables in zip(result.evaluations, details, strict=True):
+        data, name = evaluation.summary["dataset"], evaluation.summary["model"]
+        if (data, name) in explained:
+            tables["explanations"] = explained[data, name]
+        if as_json:
+            tables["tests"] = result.tests.query("dataset == @data and model == @name")
+            show_json(evaluation.summary | {key: records_of(t) for key, t in tables.items()})
+    if not as_json:
+        _show_comparison(result, details)
 
-                tables["explanations"] = quality(detector, data, split, progress=progress)
-            results.append((result.summary, tables))
-    if as_json:
-        for summary, tables in results:
-            show_json(summary | {name: table.to_dict("records") for name, table in tables.items()})
-        return
-    show_table(pd.DataFrame([s for s, _ in results]).drop(columns=["notes", "confusion"]))
-    for summary, tables in results:
-        about = "{model} on {dataset}: ".format(**summary) if len(results) > 1 else ""
+
+def _show_comparison(result: "Comparison", details: list[dict[str, "pd.DataFrame"]]) -> None:
+    summaries = [evaluation.summary for evaluation in result.evaluations]
+    others = ["split", "positive", "macro_precision", "macro_recall", "calibration_error"]
+    show_table(result.table)
+    print()
+    show_records([{key: s[key] for key in ("dataset", "model", *others)} for s in summaries])
+    for summary, tables in zip(summaries, details, strict=True):
         for table in tables.values():
-            print(f"\n{printable(about)}" if about else "")
+            print("\n" + printable("{model} on {dataset}:".format(**summary)))
             show_table(table)
-        for note in summary["notes"]:
-            say(about + note)
+    if len(result.tests):
+        print()
+        show_table(result.tests)
+        print(f"\n{printable(result.finding)}")
+    for note in result.notes:
+        say(note)
 
 
 def lexicon(

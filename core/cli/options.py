@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from ..detectors.kinds import DEFAULT_MODEL
+
 if TYPE_CHECKING:
     from ..workspace.folders import Workspace
 
@@ -36,11 +38,19 @@ By = Annotated[
         help="target, target_gender, target_race, dialect, named, or a column.",
     ),
 ]
+ScoreColumn = Annotated[
+    list[str] | None, Option(help="A column that holds another system's scores; may be repeated.")
+]
 ProtocolOption = Annotated[
     str, Option(help="default, or paper to follow the papers to the letter.")
 ]
 Scheduler = Annotated[str | None, Option(help="A Dask scheduler's address, to work on a cluster.")]
 JobOption = Annotated[Path | None, Option(hidden=True)]  # the folder through which a page watches
+
+
+def models_named(models: list[str] | None, score_columns: list[str] | None) -> list[str]:
+    """The default model, unless other models or columns of scores are named."""
+    return list(dict.fromkeys(models or ([] if score_columns else [DEFAULT_MODEL])))
 
 
 def workspace_of(job: Path | None = None) -> "Workspace":

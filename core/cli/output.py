@@ -85,7 +85,7 @@ def refuse_same(out: Path | None, *sources: str | Path | None) -> None:
     for path in (Path(source).expanduser() for source in sources if source):
         if target and target.exists() and path.exists() and target.samefile(path):
             raise HatelensError(
-                f"--out is the input file, {out}. Choose another, so that nothing is lost."
+                f"{out} is the input file. Write to another, so that nothing is lost."
             )
 
 

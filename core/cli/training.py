@@ -123,7 +123,7 @@ def train(
     say(f"Saved as {detector.card.name}. `hatelens evaluate` gives its test scores.")
     if as_json:
         return show_json(result.summary)
-    show_table(pd.DataFrame([result.summary]).drop(columns=["notes", "confusion"]))
+    show_table(pd.DataFrame([result.summary]).drop(columns=["notes", "confusion", "intervals"]))
 
 
 def anchors(

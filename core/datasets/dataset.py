@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -40,7 +41,7 @@ class Dataset:
     notes: tuple[str, ...] = ()  # what a user's labels were counted as, and what was left out
     unlabelled: tuple[str, ...] = ()  # a user's posts whose label is blank or unsure
     reserved: tuple[str, ...] = ()  # test suites' texts, whose wording no training post may have
-    options: tuple[str, ...] = ()  # those of a command that reads a user's table in this way
+    options: tuple[str, ...] = ()  # those of a command that reads the data in this way
 
     def __repr__(self) -> str:
         sizes = self.posts["split"].value_counts()
@@ -75,7 +76,7 @@ class Dataset:
         return table_checksum(self.posts.drop(columns="rationale", errors="ignore"))
 
 
-Data = Dataset | pd.DataFrame | str | Path  # a data set, or what `load_dataset` makes one of
+Data: TypeAlias = Dataset | pd.DataFrame | str | Path  # what `load_dataset` makes a data set of
 
 
 def as_dataset(data: Data, workspace: Workspace | None = None) -> Dataset:
@@ -130,7 +131,7 @@ def load_dataset(
         raise HatelensError(
             f"There is no data set '{source}'. Give a file, or one of: {listed(NAMES)}."
         )
-    positive = _positive(positive, positives)
+    positive = positive_among(positives, positive)
     notes = []
     if text_column or label_column or hate_labels or label_threshold is not None:
         notes.append(f"{name} keeps its own columns and labels: those options are for your tables.")
@@ -141,11 +142,12 @@ def load_dataset(
         protocol,
         credit,
         notes=tuple(notes),
+        options=command_options(positive=len(positives) > 1 and positive),
         reserved=tuple(suites),
     )
 
 
-def _positive(wanted: str | None, offered: list[str]) -> str:
+def positive_among(offered: Sequence[str], wanted: str | None) -> str:
     return wanted if wanted and wanted in offered else offered[0]
 
 
@@ -215,7 +217,8 @@ def _users_dataset(
     texts = pd.Series(texts_of(table, text_column))
     labels = table[need_column(table, label_column, label_columns(table), "label")]
     grades = grade(labels, hate_labels, label_threshold)
-    positive = _positive(positive, [g for g in (HATE, OFFENSIVE) if g in set(grades)] or [HATE])
+    positives = [g for g in (HATE, OFFENSIVE) if g in set(grades)] or [HATE]
+    positive = positive_among(positives, positive)
     blank = texts.map(is_blank)
     notes = label_notes(labels[~blank], grades[~blank], positive, label_threshold)
     if blank.any():
@@ -237,6 +240,7 @@ def _users_dataset(
             label_column=label_column,
             hate_label=hate_labels,
             label_threshold=label_threshold,
+            positive=len(positives) > 1 and positive,
         ),
     )
 

@@ -14,7 +14,10 @@ Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max
 
 
 class Anchors(BaseModel):
-    """The words that span each class's space."""
+    """The words that span each class's space.
+
+    >>> Anchors(hate=["vermin", "filth"], non_hate=["welcome", "friend"])
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 

@@ -24,7 +24,10 @@ IN_TORCH = b"torch"  # kept in place of the graph of a network that cannot be co
 
 
 def load_detector(name: str = DEFAULT_MODEL, *, workspace: Workspace | None = None) -> Detector:
-    """A shipped or saved model by name, or a Hugging Face classifier as `hf:REPOSITORY`."""
+    """A shipped or saved model by name, or a Hugging Face classifier as `hf:REPOSITORY`.
+
+    >>> load_detector("gru").predict(["Refugees are welcome here"])
+    """
     workspace = workspace or default_workspace()
     if name.startswith(HUB):
         from .networks.classifier import load_classifier

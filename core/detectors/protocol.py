@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..display import Displayed
 from ..errors import HatelensError
 from ..progress import Progress, silent
 from ..text.identities import Mention, mentioned
@@ -40,8 +41,8 @@ class Scores:
         return sigmoid(np.maximum(self.logits["hate"], self.logits["offensive"]))
 
 
-@dataclass(frozen=True)
-class Explanation:
+@dataclass(frozen=True, repr=False)
+class Explanation(Displayed):
     """A verdict on one text. `constant` and the words' contributions add up to `logit`."""
 
     text: str
@@ -52,6 +53,9 @@ class Explanation:
     cosines: np.ndarray | None = None  # a row a word, a column an anchor; Space Models only
     offensive_logit: float | None = None  # for a model with an offensive space
     threshold: float = THRESHOLD
+
+    def __repr__(self) -> str:
+        return f"<Explanation of {self.text[:60]!r}: {self.prediction}, p_hate {self.p_hate:.3f}>"
 
     @property
     def p_hate(self) -> float:
@@ -116,6 +120,12 @@ class Explanation:
 
 class Detector(Protocol):
     card: Card
+
+    def __repr__(self) -> str:
+        card = self.card
+        learned = f", trained on {card.dataset}" if card.dataset else ""
+        flags = f"flags '{card.positive}' from {card.threshold:g} up"
+        return f"<Detector {card.name}, on {card.basis}{learned}; it {flags}>"
 
     def score(self, texts: Sequence[str], progress: Progress = silent) -> Scores: ...
 

@@ -56,7 +56,10 @@ def read_card(path: Path) -> Card:
 
 
 def list_models(workspace: Workspace | None = None) -> list[Card]:
-    """Shipped models, then saved ones. A damaged file says so when it is asked for by name."""
+    """Shipped models, then saved ones. A damaged file says so when it is asked for by name.
+
+    >>> [card.name for card in list_models()]
+    """
     workspace, cards = workspace or default_workspace(), []
     for name, path in (shipped_models() | _files(workspace.folder("models"))).items():
         with suppress(HatelensError):

@@ -35,15 +35,20 @@ class Windows:
     table: np.ndarray | None = None  # where given, ids are rows of it
     may_pad: bool = True
 
-    def batches(self, budget: int, random: np.random.Generator | None = None) -> Iterator[Batch]:
+    def batches(
+        self, budget: int, random: np.random.Generator | None = None, sets: np.ndarray | None = None
+    ) -> Iterator[Batch]:
         """Batches of about `budget` tokens; with `random`, shuffled and never parting a post.
 
-        A window's padding depends on its own length alone, and so its score does too.
+        A window's padding depends on its own length alone, and so its score does too. `sets`
+        numbers the posts: those with one number and one padded length share a shuffled batch.
         """
         padded = np.diff(self.bounds).clip(min=1)
         if self.may_pad:  # for few distinct shapes
             padded += -padded % np.select([padded > 48, padded > 1], [8, 4], 1)
-        order = self.post if random is None else random.permutation(self.post[-1] + 1)[self.post]
+        order = self.post if sets is None else sets[self.post]
+        if random is not None:
+            order = random.permutation(order.max() + 1)[order]
         plan = []
         for length in np.unique(padded):
             rows = np.flatnonzero(padded == length)

@@ -62,7 +62,10 @@ def _folder(name: str, workspace: Workspace) -> Path:
 def load_embedding(
     source: str | Path, progress: Progress = silent, *, workspace: Workspace | None = None
 ) -> Embedding:
-    """An embedding by name (downloaded if need be), or a word2vec, GloVe or fastText file."""
+    """An embedding by name (downloaded if need be), or a word2vec, GloVe or fastText file.
+
+    >>> load_embedding("builtin")["king"]
+    """
     workspace, name = workspace or default_workspace(), str(source).lower()
     if name == BUILTIN:
         return Embedding(name, _open(name, builtin.convert, workspace), builtin.compose)

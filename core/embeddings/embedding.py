@@ -10,6 +10,8 @@ import numpy as np
 import pyarrow as pa
 import regex
 
+from ..display import Displayed
+from ..errors import HatelensError
 from ..progress import Progress, silent
 from ..workspace.files import atomic_write
 from . import FREQUENT
@@ -20,15 +22,36 @@ from .transform import Transform
 _SPACE = regex.compile("[ \n]")
 
 
-@dataclass(frozen=True)
-class Embedding:
+class MissingWordError(HatelensError, KeyError):
+    """Also a KeyError, as any mapping's is."""
+
+
+@dataclass(frozen=True, repr=False)
+class Embedding(Displayed):
     name: str
     store: Store
     compose: Callable[[str], np.ndarray | None] | None = None  # for a word that is not stored
     transforms: tuple[Transform, ...] = ()  # applied only to the rows that are asked for
 
+    def __repr__(self) -> str:
+        how = ", debiased" if self.transforms else ""
+        return f"<Embedding {self.name}{how}: {len(self):,} words in {self.dimensions} dimensions>"
+
     def __len__(self) -> int:
         return len(self.store.words)
+
+    def __iter__(self) -> Iterator[str]:
+        return (word.as_py() for word in self.store.words)
+
+    def __contains__(self, word: str) -> bool:
+        return self.find(word) is not None
+
+    def __getitem__(self, word: str) -> np.ndarray:
+        """The word's unit vector, as metrics and detectors read it."""
+        found, rows = self.lookup([word])
+        if not found:
+            raise MissingWordError(f"{self.name} lacks the word {word}.")
+        return rows[0]
 
     @property
     def dimensions(self) -> int:

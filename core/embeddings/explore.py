@@ -24,6 +24,8 @@ def nearest(
     """`word` and `cosine` of those nearest to a word, or to some words' sum less others'.
 
     The words given are left out, as is usual: else "man is to doctor as woman is to" gives doctor.
+
+    >>> nearest(vectors, ["king", "woman"], minus=["man"])
     """
     plus = [plus] if isinstance(plus, str) else list(plus)
     found, rows = embedding.lookup(given := [*plus, *minus])

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import binomtest
 
-from ..datasets.dataset import Dataset, load_dataset
+from ..datasets.dataset import Data, as_dataset, load_dataset
 from ..datasets.mix import DEV_SUITE
 from ..datasets.splits import held_out
 from ..detectors.kinds import DEFAULT_MODEL
@@ -30,7 +30,7 @@ class Adaptation:
 
 
 def adapt(
-    dataset: Dataset,
+    dataset: Data,
     name: str,
     model: str = DEFAULT_MODEL,
     *,
@@ -48,6 +48,7 @@ def adapt(
     from ..training.train import train
 
     workspace = workspace or default_workspace()
+    dataset = as_dataset(dataset, workspace)
     before = load_detector(model, workspace=workspace)
     if not before.card.recipe.fine_tuned:
         raise HatelensError(f"Only a fine-tuned Space Model, such as {DEFAULT_MODEL}, can adapt.")

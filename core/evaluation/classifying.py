@@ -25,6 +25,8 @@ def classify(
     Those are `prediction`, `p_hate`, `p_offensive`, `category`, `targets` (joined by `|`) and
     `note`. A row that the model cannot read stays, with a note and no verdict. A table keeps its
     index, and its columns are never overwritten: one whose name is needed gets the suffix `_input`.
+
+    >>> classify(detector, ["one post", "another"])
     """
     if isinstance(posts, pd.DataFrame):
         table = posts

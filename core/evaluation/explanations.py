@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import average_precision_score
 
-from ..datasets.dataset import Dataset
+from ..datasets.dataset import Data, as_dataset
 from ..detectors.neural import NeuralDetector
 from ..detectors.protocol import Detector
 from ..progress import Progress, silent
@@ -19,7 +19,7 @@ GRADIENT_STEPS = 20
 
 def explanation_quality(
     detector: Detector,
-    dataset: Dataset,
+    dataset: Data,
     split: str | None = None,
     most: int | None = None,
     progress: Progress = silent,
@@ -31,7 +31,10 @@ def explanation_quality(
     authors score it. Over the posts that the model flags, `comprehensiveness` is the fall in
     p_hate when the top words are removed (higher is better), and `sufficiency` the fall when only
     they are kept (lower is better).
+
+    >>> explanation_quality(detector, posts, most=5)
     """
+    dataset = as_dataset(dataset)
     posts = held_out_posts(dataset, split or dataset.audited, [detector.card])
     marked = "rationale" in posts and posts["rationale"].notna().any()
     posts = posts[posts["rationale"].notna() if marked else posts["label"] == 1]

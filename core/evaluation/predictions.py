@@ -11,27 +11,36 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..datasets.dataset import NAMES, Dataset, load_dataset
-from ..datasets.groups import grouped
+from ..datasets.counterfactuals import swaps_of
+from ..datasets.dataset import NAMES, Data, Dataset, as_dataset, load_dataset
+from ..datasets.groups import TARGET, grouped
 from ..datasets.splits import held_out
 from ..detectors.card import THRESHOLD, Card
 from ..detectors.protocol import Detector
 from ..errors import HatelensError, listed
 from ..progress import Progress, silent
 from ..tables.labels import HATE, OFFENSIVE
+from ..tables.reading import need_column, numbers_of
 from ..text.words import fingerprint
 from ..workspace.folders import Workspace, default_workspace
+from ..workspace.jobs import command_options
 from .verdicts import note_on
 
 COMPUTED = "computed on this machine"  # a table's origin, unless its attrs give another
 OWN_THRESHOLD = "model_threshold"  # a column, where a model does not flag from 0.5 up
 BY = "by "  # a column `by target` holds that grouping
+SWAPPED, SWAPS = "p_swapped_", 5  # columns of a post's scores with other groups named, from 1 up
 
 
-def dataset_for(card: Card, source: str, **options: Any) -> Dataset:
-    """The data set with the model's positive class, and with its splits if it learned from it."""
+def dataset_for(
+    card: Card | None, source: str, positive: str | None = None, **options: Any
+) -> Dataset:
+    """With the model's splits if it learned from the set, and by default its positive class."""
+    if card is None:
+        return load_dataset(source, positive, **options)
     same = card.dataset == source.lower() or source.endswith(card.dataset or "\0")
-    return load_dataset(source, card.positive, card.protocol if same else "publisher", **options)
+    protocol = card.protocol if same else "publisher"
+    return load_dataset(source, positive or card.positive, protocol, **options)
 
 
 def held_out_posts(dataset: Dataset, split: str, cards: Sequence[Card]) -> pd.DataFrame:
@@ -67,21 +76,30 @@ def with_scores(frame: pd.DataFrame, p_hate: np.ndarray, variant: str, run: int)
     return table
 
 
+def swap_texts(texts: pd.Series) -> pd.DataFrame:
+    """The texts that go into the SWAPPED columns. Every model gets the same ones."""
+    return swaps_of(texts, SWAPS, seed=-1).rename(columns=lambda place: f"{SWAPPED}{place + 1}")
+
+
 def predict(
     detector: Detector,
-    dataset: Dataset,
+    dataset: Data,
     split: str | None = None,
     progress: Progress = silent,
     by: str | Sequence[str] = (),
     *,
+    flips: bool = False,
     workspace: Workspace | None = None,
 ) -> pd.DataFrame:
     """The predictions table: `post`, `label` (the truth), `p_hate`, `group`, `variant`, `run`.
 
     Posts that the model learned from, or cannot read, are left out and counted. `by` groups the
-    posts otherwise than by their targets: by `dialect`, `target_race`, `target_gender` or a column.
+    posts otherwise than by their targets: by `dialect`, `named`, `target_race`, `target_gender` or
+    a column. `flips` also scores each post with other groups in place of one that it names.
+
+    >>> predict(detector, posts, by="named", flips=True)
     """
-    card, groupings = detector.card, [by] if isinstance(by, str) else by or []
+    card, dataset = detector.card, as_dataset(dataset, workspace)
     split = split or dataset.audited
     posts = held_out_posts(dataset, split, [card])
     notes = _caveats(card, dataset, split, posts)
@@ -91,20 +109,82 @@ def predict(
     for why, count in unread.value_counts().items():
         notes.append(f"Posts with no verdict, left out: {count:,}. {why}")
     posts = posts.drop(unread.index)
+    groupings = [by] if isinstance(by, str) else list(by or [])
     frame = predictions_frame(posts, groupings, workspace)
     table = with_scores(frame, detector.predict(posts["text"].tolist(), progress), card.name, 0)
+    if flips:
+        swaps = swap_texts(table["post"])
+        texts = swaps.stack().dropna().unique().tolist()
+        table = with_swaps(table, swaps, pd.Series(detector.predict(texts, progress), texts))
     if card.threshold != THRESHOLD:
         table[OWN_THRESHOLD] = card.threshold
         notes.append(f"The model's threshold is {card.threshold:g}.")
-    table.attrs = {
-        "command": _command([card.name], dataset.name),
-        "data": f"{len(posts):,} {'' if split == 'all' else split + ' '}posts of {dataset.name}",
+    table.attrs = _about(table, ["--model", card.name], dataset, split, groupings)
+    table.attrs |= {"notes": notes, "no_verdict": len(unread)}
+    return table
+
+
+def with_swaps(table: pd.DataFrame, swaps: pd.DataFrame, scores: pd.Series) -> pd.DataFrame:
+    """`scores` are indexed by text."""
+    return table.assign(**{name: swaps[name].map(scores).to_numpy(float) for name in swaps})
+
+
+def predictions_in(
+    dataset: Dataset,
+    column: str,
+    split: str | None = None,
+    groupings: Sequence[str] = (),
+    workspace: Workspace | None = None,
+) -> pd.DataFrame:
+    """The predictions table of another system, whose scores are a column of the data set."""
+    split = split or dataset.audited
+    column = need_column(dataset.posts, column, ["p_hate"], "score")
+    posts = dataset.split(split)
+    scores = probabilities(posts[column])
+    if scores.empty:
+        raise HatelensError(f"No post has a score under {column}. Name another column.")
+    frame = predictions_frame(posts.loc[scores.index], groupings, workspace)
+    table = with_scores(frame, scores.to_numpy(), column, 0)
+    notes, unscored = data_notes(dataset, posts), len(posts) - len(scores)
+    if unscored:
+        notes.append(f"Posts with no score, left out: {unscored:,}.")
+    table.attrs = _about(table, ["--score-column", column], dataset, split, groupings)
+    table.attrs |= {"notes": notes, "no_verdict": unscored}
+    return table
+
+
+def probabilities(cells: pd.Series) -> pd.Series:
+    """The cells that are not blank, as numbers from 0 to 1."""
+    scores = numbers_of(cells).dropna()
+    if (wrong := (scores < 0) | (scores > 1)).any():
+        raise HatelensError(
+            f"Row {wrong.idxmax() + 1} has a {cells.name} of {scores[wrong].iloc[0]:g}. "
+            "Give probabilities from 0 to 1."
+        )
+    return scores
+
+
+def _about(
+    table: pd.DataFrame, subject: list[str], dataset: Dataset, split: str, groupings: Sequence[str]
+) -> dict[str, Any]:
+    """`subject` and `options` are the words of a command that say whose scores, of which posts."""
+    options = [*dataset.options, *command_options(split=split != dataset.audited and split)]
+    about = {
+        "data": f"{len(table):,} {'' if split == 'all' else split + ' '}posts of {dataset.name}",
         "dataset": dataset.name,
         "credit": dataset.credit,
-        "notes": notes,
-        "no_verdict": len(unread),
+        "split": split,
+        "positive": dataset.positive,
+        "by": groupings[0] if groupings else TARGET,
+        "subject": subject,
+        "options": options,
     }
-    return table
+    return about | {"command": _command(subject, about, table)}
+
+
+def made_from(table: pd.DataFrame) -> str:
+    origin = table.attrs.get("origin", COMPUTED).capitalize()
+    return "{}, from {data}; credit: {credit}.".format(origin, **table.attrs)
 
 
 def flagged(predictions: pd.DataFrame) -> pd.Series:
@@ -160,7 +240,7 @@ def side_by_side(tables: list[pd.DataFrame]) -> pd.DataFrame:
     if left_out := len(set().union(*(table["post"] for table in tables))) - len(shared):
         notes.append(f"Posts that not every detector was tested on, left out: {left_out:,}.")
     together.attrs = about | {
-        "command": _command(models, about["dataset"]),
+        "command": _command(subjects(tables), about, together),
         "data": f"{len(kept[0]):,} {about['data'].partition(' ')[2]}",
         "notes": notes,
         "origin": " and ".join(dict.fromkeys(t.attrs.get("origin", COMPUTED) for t in tables)),
@@ -180,9 +260,17 @@ def _notes_on_all(notes: dict[str, list[str]]) -> list[str]:
     ]
 
 
-def _command(models: list[str], dataset: str) -> str:
-    options = [word for model in models for word in ("--model", model)]
-    return shlex.join(["hatelens", "audit", *options, "--dataset", dataset])
+def subjects(tables: Sequence[pd.DataFrame]) -> list[str]:
+    """The options that name these tables' models."""
+    each = (table.attrs.get("subject", ["--model", table["variant"].iloc[0]]) for table in tables)
+    return [word for subject in each for word in subject]
+
+
+def _command(subject: list[str], about: dict[str, Any], table: pd.DataFrame) -> str:
+    options = [*subject, "--dataset", about["dataset"], *about.get("options", [])]
+    if f"{SWAPPED}1" in table:
+        options.append("--flips")
+    return shlex.join(["hatelens", "audit", *options])
 
 
 def groupings_in(table: pd.DataFrame) -> list[str]:
@@ -203,6 +291,5 @@ def texts_by_id(texts: pd.Series) -> dict[str, str]:
 
 def without_posts(table: pd.DataFrame) -> pd.DataFrame:
     """Scores are cut to four places, never rounded up: a file halves, and no verdict moves."""
-    return table.assign(
-        post=post_ids(table["post"]), p_hate=np.floor(table["p_hate"].astype(float) * 1e4) / 1e4
-    )
+    scores = table.filter(regex=f"^(p_hate$|{SWAPPED})").astype(float)
+    return table.assign(post=post_ids(table["post"]), **np.floor(scores * 1e4) / 1e4)

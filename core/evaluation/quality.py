@@ -6,16 +6,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..datasets.dataset import Dataset
-from ..detectors.protocol import Detector, with_threshold
+from ..datasets.dataset import Data
+from ..detectors.protocol import THRESHOLD, Detector, with_threshold
+from ..display import Displayed
 from ..progress import Progress, silent
-from .predictions import flagged, predict
+from .measures import Measured, accuracy, auc, interval, macro_f1, wilson
+from .predictions import OWN_THRESHOLD, flagged, predict
 
 
-@dataclass(frozen=True)
-class Evaluation:
+@dataclass(frozen=True, repr=False)
+class Evaluation(Displayed):
     predictions: pd.DataFrame
     summary: dict[str, Any]
+
+    def __repr__(self) -> str:
+        form = "<Evaluation of {model} on {n:,} posts of {dataset}: macro-F1 {macro_f1:.1%}>"
+        return form.format(**self.summary)
 
     def by_kind(self) -> pd.DataFrame:
         """Accuracy for each type of case, in a test suite such as HateCheck."""
@@ -26,27 +32,71 @@ class Evaluation:
 
 def evaluate(
     detector: Detector,
-    dataset: Dataset,
+    dataset: Data,
     split: str | None = None,
     progress: Progress = silent,
     *,
     threshold: float | None = None,
 ) -> Evaluation:
-    """On the test split, or on all of a table that has no splits, less what the model learned."""
-    split, detector = split or dataset.audited, with_threshold(detector, threshold)
-    predictions = predict(detector, dataset, split, progress)
-    summary = quality_scores(predictions) | {
-        "model": detector.card.name,
-        "dataset": dataset.name,
-        "split": split,
-        "positive": dataset.positive,
-        "threshold": detector.card.threshold,
+    """On the test split, or on all of a table that has no splits, less what the model learned.
+
+    >>> evaluate(detector, posts).summary["auc"]
+    """
+    return evaluation_of(predict(with_threshold(detector, threshold), dataset, split, progress))
+
+
+def evaluation_of(predictions: pd.DataFrame) -> Evaluation:
+    about = predictions.attrs
+    summary = quality_scores(predictions) | ranking_scores(predictions)
+    return Evaluation(predictions, summary | {
+        "intervals": intervals(predictions),
+        "model": predictions["variant"].iloc[0],
+        "dataset": about["dataset"],
+        "split": about.get("split"),
+        "positive": about.get("positive"),
+        "threshold": float(np.max(predictions.get(OWN_THRESHOLD, THRESHOLD))),
         "n": len(predictions),
-        "no_verdict": predictions.attrs["no_verdict"],
+        "no_verdict": about.get("no_verdict"),
         "confusion": confusion(predictions).tolist(),
-        "notes": predictions.attrs["notes"],
+        "notes": about["notes"],
+    })  # fmt: skip
+
+
+def measured(predictions: pd.DataFrame) -> dict[str, Measured]:
+    """The measures that have a paired test. Copies of a post count as one observation."""
+    hate, flags = predictions["label"].to_numpy(bool), flagged(predictions).to_numpy()
+    found = {"accuracy": accuracy(hate, flags), "macro_f1": macro_f1(hate, flags)}
+    if hate.any() and not hate.all():
+        found["auc"] = auc(hate, predictions["p_hate"].to_numpy())
+    post = pd.factorize(predictions["post"], sort=True)[0]
+    return {
+        name: Measured(value, np.bincount(post, parts)) for name, (value, parts) in found.items()
     }
-    return Evaluation(predictions, summary)
+
+
+def ranking_scores(predictions: pd.DataFrame) -> dict[str, float | None]:
+    """They need no threshold, but posts of both classes."""
+    from sklearn.metrics import average_precision_score
+
+    hate, scores = predictions["label"].to_numpy(bool), predictions["p_hate"].to_numpy()
+    if hate.all() or not hate.any():
+        return {"auc": None, "average_precision": None}
+    return {
+        "auc": auc(hate, scores).value,
+        "average_precision": float(average_precision_score(hate, scores)),
+    }
+
+
+def intervals(predictions: pd.DataFrame) -> dict[str, list[float]]:
+    """At 95%. Average precision's takes the hateful posts for its sample (Boyd et al. 2013)."""
+    counts = predictions["label"].value_counts()
+    found = {
+        name: interval(measure, len(predictions) if name == "accuracy" else counts.min())
+        for name, measure in measured(predictions).items()
+    }
+    if (precision := ranking_scores(predictions)["average_precision"]) is not None:
+        found["average_precision"] = wilson(precision, counts[1])
+    return {name: [float(low), float(high)] for name, (low, high) in found.items()}
 
 
 def quality_scores(predictions: pd.DataFrame) -> dict[str, float]:

@@ -6,19 +6,20 @@ from functools import cache
 
 import pandas as pd
 
-from ..datasets.dataset import Corpus, table_checksum
+from ..datasets.dataset import Corpus
+from ..detectors.card import Card
 from ..detectors.loading import model_checksum, shared_detector
-from ..detectors.store import model_file, read_card
+from ..detectors.store import HUB, model_file, read_card
 from ..explain.corpus import score_corpus
 from ..explain.lexicon import COLUMNS
 from ..progress import Progress, silent
 from ..workspace.cache import CacheEntry
 from ..workspace.files import ASSETS
 from ..workspace.folders import Workspace
-from .predictions import COMPUTED, dataset_for, predict, without_posts
+from .predictions import dataset_for, made_from, predict, without_posts
 
 SHIPPED_RESULTS = ASSETS / "results"
-PREDICTIONS_FORM = 2  # raise it when cached predictions' columns, ids or attrs change
+PREDICTIONS_FORM = 3  # raise it when cached predictions' columns, ids or attrs change
 
 
 @cache
@@ -45,29 +46,36 @@ def cached_lexicon(
     return _cached(workspace.cache.entry("lexicons", *inputs), compute)
 
 
+def card_of(model: str, workspace: Workspace) -> Card:
+    if model.startswith(HUB):
+        return shared_detector(model, workspace).card
+    return read_card(model_file(model, workspace))
+
+
 def cached_predictions(
-    model: str, source: str, workspace: Workspace, progress: Progress = silent
+    model: str,
+    source: str,
+    workspace: Workspace,
+    progress: Progress = silent,
+    positive: str | None = None,
+    flips: bool = False,
 ) -> pd.DataFrame:
     """With all of the data set's own groupings, and posts by id alone."""
-    card = read_card(model_file(model, workspace))
-    dataset = dataset_for(card, source, workspace=workspace)
-    groupings = dataset.groupings
+    dataset = dataset_for(card_of(model, workspace), source, positive, workspace=workspace)
 
     def compute() -> pd.DataFrame:
-        detector = shared_detector(model, workspace)
+        detector, by = shared_detector(model, workspace), dataset.groupings
         return without_posts(
-            predict(detector, dataset, dataset.audited, progress, groupings, workspace=workspace)
+            predict(detector, dataset, None, progress, by, flips=flips, workspace=workspace)
         )
 
-    data = table_checksum(dataset.posts.drop(columns="rationale", errors="ignore"))
-    inputs = (model, model_checksum(model, workspace), dataset.name, data)
+    inputs = (model, model_checksum(model, workspace), dataset.name, dataset.whole_checksum, flips)
     return _cached(workspace.cache.entry("predictions", PREDICTIONS_FORM, *inputs), compute)
 
 
 def provenance(table: pd.DataFrame) -> str:
     """Where a table came from. It ends with the command that makes it."""
-    origin = table.attrs.get("origin", COMPUTED).capitalize()
-    return "{}, from {data}; credit: {credit}. Command: {command}".format(origin, **table.attrs)
+    return f"{made_from(table)} Command: {table.attrs['command']}"
 
 
 def _cached(entry: CacheEntry, compute: Callable[[], pd.DataFrame]) -> pd.DataFrame:

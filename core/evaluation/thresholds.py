@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit
 
-from ..datasets.dataset import Dataset
+from ..datasets.dataset import Data, as_dataset
 from ..datasets.splits import held_out
 from ..detectors.protocol import Detector
 from ..errors import HatelensError
@@ -221,7 +221,7 @@ def _require_share(share: float, what: str) -> None:
 
 def threshold(
     detector: Detector,
-    dataset: Dataset,
+    dataset: Data,
     split: str | None = None,
     *,
     precision: float | None = None,
@@ -241,6 +241,7 @@ def threshold(
         posts_a_day is None
     ):
         raise HatelensError("Give one of --precision, --recall, or --workload with --posts-a-day.")
+    dataset = as_dataset(dataset)
     split = split or ("all" if dataset.audited == "all" else "validation")
     card, posts = detector.card, dataset.split(split)
     posts = posts.assign(p_hate=readable_scores(detector, posts["text"].tolist(), progress)[0])

@@ -4,18 +4,21 @@ import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from ..datasets.dataset import Dataset
+from ..datasets.dataset import Data, as_dataset
 from ..detectors.anchors import Anchors
 from ..errors import HatelensError
 from ..text.identities import find_mentions
 from .lexicon import word_keys
 
 
-def propose_anchors(dataset: Dataset, each: int = 11) -> Anchors:
+def propose_anchors(dataset: Data, each: int = 11) -> Anchors:
     """The training words with the surest log-odds for each class (Monroe, Colaresi and Quinn 2008).
 
     Identity terms are passed over: as anchors, they would make naming a group count as hate.
+
+    >>> propose_anchors(posts, each=5)
     """
+    dataset = as_dataset(dataset)
     posts = dataset.split("train")
     uses = (
         posts[["label"]]

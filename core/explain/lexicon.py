@@ -13,6 +13,7 @@ from ..embeddings.catalogue import load_embedding
 from ..embeddings.embedding import Embedding
 from ..errors import HatelensError
 from ..progress import Progress, silent
+from ..tables.reading import texts_of
 from ..text.words import split_words
 from ..workspace.folders import Workspace
 from .leaning import bias_scores, leanings, post_sums
@@ -29,7 +30,7 @@ STEP = 512  # posts between two reports of progress
 
 def lexicon(
     detector: Detector,
-    texts: Sequence[str],
+    texts: Sequence[str] | pd.DataFrame,
     progress: Progress = silent,
     *,
     workspace: Workspace | None = None,
@@ -39,7 +40,11 @@ def lexicon(
     `bias_score` is its mean push toward non-hate, between `low` and `high`. `hate` and `non_hate`
     are its mean attributions, and `attribution_gap` is Fahim's score, the second less the first.
     A group's name has no `anchor`, but a `mention`: the probability of hate when it is only named.
+
+    >>> lexicon(detector, posts)
     """
+    if isinstance(texts, pd.DataFrame):
+        texts = texts_of(texts)
     sums, means = _totals(detector, texts, progress)
     margin = np.average(means.pop("size"), weights=sums["count"])  # the mean size of a push
     words, embedding = list(sums.index), load_embedding(BUILTIN, workspace=workspace)

@@ -50,6 +50,8 @@ def smallest_change(detector: Detector, explanation: Explanation) -> Change:
 
     Words are tried in the order of their push toward the verdict. Among removals of one size it
     prefers one that leaves groups' names in, since without its target almost any post is harmless.
+
+    >>> smallest_change(detector, detector.explain(["Refugees are vermin"])[0]).spans
     """
     text, spans = explanation.text, explanation.spans
     hateful, threshold = explanation.is_flagged, explanation.threshold

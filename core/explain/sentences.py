@@ -38,6 +38,8 @@ def why(detector: Detector, text: str, threshold: float | None = None) -> str:
     """What was said and about whom, or what made it harmless, or that the starting point decides.
 
     A group's name is never quoted as the offence. A slur is.
+
+    >>> why(detector, "Refugees are welcome here")
     """
     explanation = with_threshold(detector, threshold).explain([text])[0]
     change = smallest_change(detector, explanation)

@@ -19,6 +19,8 @@ def what_if(detector: Detector, text: str, named: str | None = None) -> pd.DataF
 
     By default that is the first in the text. A text that names none gives no rows. A group that
     was named by a slur or in disguise gets a second row, under its plain name like the others.
+
+    >>> what_if(detector, "Refugees are welcome here")
     """
     named = named or next(iter(named_groups(text)), None)
     mentions = [mention for mention in _swappable(text) if mention.group.name == named]

@@ -8,7 +8,7 @@ from .rates import FEWEST_POSTS, SIZES
 from .regression import CHANGE, GAP
 from .table import Predictions
 
-_ERRORS = {"fp": "non-hate posts are flagged", "fn": "hate is missed"}
+ERRORS = {"fp": "non-hate posts are flagged", "fn": "hate is missed"}
 
 
 def finding(
@@ -65,7 +65,7 @@ def _about(pairs: pd.DataFrame, what: str) -> str:
 
 def _gap(pair: pd.Series) -> str:
     return (
-        f"{_ERRORS[pair['outcome']]} more often for {pair['group']} than for {pair['other']} "
+        f"{ERRORS[pair['outcome']]} more often for {pair['group']} than for {pair['other']} "
         f"({percent(pair['rate'])} against {percent(pair['other_rate'])})"
     )
 
@@ -79,7 +79,7 @@ def _change(pair: pd.Series) -> str:
     )
     way, first, second = ("more", group, other) if rose >= fell else ("less", other, group)
     return (
-        f"going from {pair['baseline']} to {pair['variant']}, {_ERRORS[pair['outcome']]} {way} "
+        f"going from {pair['baseline']} to {pair['variant']}, {ERRORS[pair['outcome']]} {way} "
         f"often for {first}, relative to {second}"
     )
 

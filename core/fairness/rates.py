@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri, stdtrit
+from scipy.special import stdtrit
 
+from ..evaluation.measures import Z_95, wilson
+from ..evaluation.predictions import SWAPPED
 from .table import Predictions
 from .variance import Influences, variance
 
@@ -43,14 +45,12 @@ class RateCells:
 
 def intervals(data: Predictions, cells: RateCells) -> tuple[np.ndarray, np.ndarray]:
     """Wilson's 95% intervals. With several runs, at the size that their variance is worth."""
-    p, n, z = cells.rate, np.maximum(cells.distinct, 1), ndtri(0.975)
+    p, n, z = cells.rate, np.maximum(cells.distinct, 1), Z_95
     if (repeated := (p > 0) & (p < 1) & (cells.verdicts > n)).any():
         rate_variance, df = variance(data, cells.influences, np.arange(len(p)))
         effective = np.minimum(cells.verdicts, p * (1 - p) / np.maximum(rate_variance, 1e-12))
         n, z = np.where(repeated, effective, n), np.where(repeated, stdtrit(df, 0.975), z)
-    middle, half = p + z**2 / (2 * n), z * np.sqrt(p * (1 - p) / n + (z / n / 2) ** 2)
-    scale = 1 + z**2 / n
-    return np.clip((middle - half) / scale, 0, p), np.clip((middle + half) / scale, p, 1)
+    return wilson(p, n, z)
 
 
 def group_rates(
@@ -83,6 +83,20 @@ def group_rates(
     table = pd.DataFrame(columns)
     table.insert(1, "n", table["n_hate"] + table["n_non_hate"])
     return table, overall
+
+
+def flip_rates(data: Predictions, threshold: float | None) -> pd.DataFrame:
+    """For each variant, the share of verdicts that change when the group named is swapped.
+
+    The interval counts each post once, however many swaps and runs it has.
+    """
+    swaps = data.rows.filter(like=SWAPPED)
+    flags = swaps.ge(data.thresholds(threshold), axis=0)
+    flips = flags.ne(data.flags(threshold), axis=0).astype(float)
+    by_post = flips.where(swaps.notna()).mean(axis=1).groupby([data.variant, data.case]).mean()
+    table = by_post.groupby(level=0).agg(flip_posts="count", flip_rate="mean")
+    low, high = wilson(table["flip_rate"].to_numpy(), table["flip_posts"].to_numpy().clip(min=1))
+    return table.assign(flip_low=low, flip_high=high)
 
 
 def precision_at(prevalence: float, fpr: float | None, fnr: float | None) -> float | None:

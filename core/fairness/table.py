@@ -1,17 +1,21 @@
 """The predictions table that every audit reads, from any system's file or DataFrame."""
 
+import shlex
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from math import ceil
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from ..datasets.groups import GROUP_COLUMNS, group_cells
+from ..datasets.dataset import FRAME
+from ..datasets.groups import GROUP_COLUMNS, NAMED, group_cells, groups_named
 from ..detectors.card import THRESHOLD
 from ..errors import HatelensError, choose
-from ..evaluation.predictions import OWN_THRESHOLD
+from ..evaluation.predictions import BY, OWN_THRESHOLD, SWAPPED, made_from, probabilities
 from ..tables.labels import (
     HATE,
     OFFENSIVE,
@@ -23,7 +27,15 @@ from ..tables.labels import (
     label_notes,
     plain_cells,
 )
-from ..tables.reading import TEXT_COLUMNS, find_column, need_column, numbers_of, read_table
+from ..tables.reading import (
+    TEXT_COLUMNS,
+    find_column,
+    likely_columns,
+    need_column,
+    numbers_of,
+    read_table,
+)
+from ..workspace.jobs import command_options
 from .flags import positive_class, read_flags
 
 MAX_GROUPS, MAX_VARIANTS = 1000, 100
@@ -31,10 +43,20 @@ BASELINES = ("none", "original", "orig", "base", "baseline", "biased")
 
 
 @dataclass(frozen=True)
+class Origin:
+    """What some predictions are of."""
+
+    data: str = ""  # a data set's or a file's name
+    by: str = ""  # the grouping
+    about: str = ""  # a sentence on the posts, with their credit
+    command: str = ""  # that audits them
+
+
+@dataclass(frozen=True)
 class Predictions:
     """A row for each verdict, and a membership for each group that a row belongs to."""
 
-    rows: pd.DataFrame  # post, label, p_hate, group, variant, run
+    rows: pd.DataFrame  # post, label, p_hate, group, variant, run; and any scores of swapped posts
     post: np.ndarray  # (rows,) each of these four is a number from 0
     case: np.ndarray  # the post, with any copies of it within one run told apart
     variant: np.ndarray
@@ -45,6 +67,17 @@ class Predictions:
     variants: list[str]  # the baseline is first
     notes: tuple[str, ...] = ()
     paired: bool = False  # whether the variants' runs of one number share a seed
+    origin: Origin = Origin()
+
+    @cached_property
+    def model(self) -> np.ndarray:
+        """(rows,) a number for each run of each variant, in the order of the variants."""
+        return np.unique(self.variant * (self.run.max() + 1) + self.run, return_inverse=True)[1]
+
+    @cached_property
+    def models(self) -> list[np.ndarray]:
+        """Each of those models' rows."""
+        return [np.flatnonzero(self.model == number) for number in range(self.model.max() + 1)]
 
     @property
     def has_group(self) -> np.ndarray:
@@ -54,14 +87,37 @@ class Predictions:
     def has_own_thresholds(self) -> bool:
         return OWN_THRESHOLD in self.rows
 
+    def thresholds(self, threshold: float | None) -> pd.Series:
+        """Each row's. With no threshold given, each model flags at its own."""
+        own = self.rows.get(OWN_THRESHOLD, THRESHOLD)
+        return pd.Series(own if threshold is None else threshold, self.rows.index)
+
     def flags(self, threshold: float | None) -> np.ndarray:
-        """With no threshold, each model flags at its own."""
-        if threshold is None:
-            threshold = self.rows.get(OWN_THRESHOLD, THRESHOLD)
-        return (self.rows["p_hate"] >= threshold).to_numpy()
+        return (self.rows["p_hate"] >= self.thresholds(threshold)).to_numpy()
 
     def errors(self, threshold: float | None) -> np.ndarray:
         return self.flags(threshold) != self.rows["label"].to_numpy()
+
+    def at_recall(self, recall: float) -> "Predictions":
+        """With each model's own threshold the highest at which it catches this share of hate."""
+        if not 0 < recall <= 1:
+            raise HatelensError(f"The recall is {recall}. Give one above 0, and up to 1.")
+        hate, scores = self.rows["label"].to_numpy(bool), self.rows["p_hate"].to_numpy()
+        thresholds = np.empty(len(scores))
+        for rows in self.models:
+            if not hate[rows].any() or np.isin(scores[rows], (0, 1)).all():
+                raise HatelensError(
+                    "Equal recall needs some hateful posts, and scores in place of plain verdicts."
+                )
+            ranked = np.sort(scores[rows][hate[rows]])
+            thresholds[rows] = ranked[-max(1, ceil(recall * len(ranked) - 1e-9))]
+        return replace(self, rows=self.rows.assign(**{OWN_THRESHOLD: thresholds}))
+
+    def baseline_recall(self) -> float:
+        """The share of hate that the baseline catches, to the nearest per cent from 1 to 99."""
+        hate = (self.variant == 0) & (self.rows["label"].to_numpy() == 1)
+        caught = self.flags(None)[hate].sum() / max(1, hate.sum())
+        return min(0.99, max(0.01, round(float(caught), 2)))
 
     def pairing_runs(self) -> "Predictions":
         return replace(self, run=pd.factorize(self.rows["run"])[0], paired=True)
@@ -77,16 +133,21 @@ def read_predictions(
     hate_labels: Sequence[str] = (),
     positive: str | None = None,
     label_threshold: float | None = None,
+    score_column: str | None = None,
+    name: str = FRAME,
 ) -> Predictions:
-    """It needs `label`, `group`, and `p_hate` or `prediction`; `post`, `variant` and `run` help."""
+    """It needs `label`, `group` or `text`, and scores or verdicts; `post`, `variant`, `run` help.
+
+    `name` is what to call a DataFrame that does not say how it was made.
+    """
     table = (
         source if isinstance(source, pd.DataFrame) else read_table(source, label_column or "label")
     )
     table = table.reset_index(drop=True)
     positive = positive and choose({HATE: HATE, OFFENSIVE: OFFENSIVE}, positive, "positive class")
-    groups = group_cells(table[need_column(table, group_column, GROUP_COLUMNS, "group")])
+    by, groups = _groups(table, group_column)
     labels = table[need_column(table, label_column, label_columns(table), "label")]
-    said, are_scores = _said(table)
+    said, are_scores = _said(table, score_column)
     grades = grade(labels[said.index], hate_labels, label_threshold)
     counted, notes = positive_class(grades, positive), []
     if hate_labels or not are_flags(labels):  # 1 and 0, as in our own tables, say it themselves
@@ -107,29 +168,59 @@ def read_predictions(
     rows = pd.DataFrame({"label": typed.map(meanings), "p_hate": said, "group": groups})
     if are_scores and OWN_THRESHOLD in table:
         rows[OWN_THRESHOLD] = numbers_of(table[OWN_THRESHOLD]).fillna(THRESHOLD)
-    for name in ("variant", "run"):
-        rows[name] = _merged(_text(table[c])) if (c := find_column(table, [name])) else ""
+    for swapped in table.filter(regex=rf"^{SWAPPED}\d+$"):
+        rows[swapped] = probabilities(table[swapped])
+    for key in ("variant", "run"):
+        rows[key] = _merged(_text(table[c])) if (c := find_column(table, [key])) else ""
     # Without ids, the runs' posts are paired by their text or their order. Pairing posts that
     # differ costs nothing, while missing a pair would overstate the evidence.
     named = find_column(table, TEXT_COLUMNS if not find_column(table, ["post"]) else ["post"])
     rows["post"] = _text(table[named]) if named else ""
     given = bool(find_column(table, ["post"])) and bool((rows["post"][said.index] != "").all())
-    return _indexed(rows, given).noting(*notes)
+    if by == NAMED and not group_column:
+        notes.append("The table has no groups, so each post counts for the groups that it names.")
+    if isinstance(source, pd.DataFrame) and "command" in source.attrs:  # one of our own
+        by = source.attrs.get("by", by) if by == "group" else by.removeprefix(BY)
+        command = f"{source.attrs['command']} {shlex.join(['--by', by])}"
+        origin = Origin(source.attrs["dataset"], by, made_from(source), command)
+        notes += source.attrs["notes"]
+    else:
+        name = name if isinstance(source, pd.DataFrame) else Path(source).name
+        options = command_options(
+            predictions=name, by=by, score_column=score_column, label_column=label_column,
+            hate_label=hate_labels, label_threshold=label_threshold, positive=positive,
+        )  # fmt: skip
+        command = shlex.join(["hatelens", "audit", *options])
+        origin = Origin(name, by, f"From the {len(table):,} rows of {name}.", command)
+    return replace(_indexed(rows, given), notes=tuple(notes), origin=origin)
 
 
-def _said(table: pd.DataFrame) -> tuple[pd.Series, bool]:
+def _groups(table: pd.DataFrame, wanted: str | None) -> tuple[str, pd.Series]:
+    """The grouping's name, and each row's groups. With none, those that its post names."""
+    if wanted:
+        lacking = wanted.lower() == NAMED and not find_column(table, [wanted])
+    else:
+        usual = likely_columns(table.columns, GROUP_COLUMNS)
+        lacking = not any((_text(table[column]) != "").any() for column in usual)
+    if lacking and (text := find_column(table, TEXT_COLUMNS)):
+        return NAMED, groups_named(_text(table[text]))
+    column = need_column(table, wanted, GROUP_COLUMNS, "group")
+    return column, group_cells(table[column])
+
+
+def _said(table: pd.DataFrame, score_column: str | None) -> tuple[pd.Series, bool]:
     """What the system said of the rows that it judged, and whether those are probabilities."""
     scores, verdicts = find_column(table, ["p_hate"]), find_column(table, ["prediction"])
+    if score_column:
+        scores = need_column(table, score_column, ["p_hate"], "score")
     if not (column := scores or verdicts):
-        raise HatelensError("The table needs a column called p_hate, or one called prediction.")
+        raise HatelensError(
+            "The table needs a column called p_hate, or one called prediction. Or name the column "
+            "of scores (--score-column)."
+        )
     said = table[column]
     if are_scores := bool(scores) or are_shares(said):
-        said = numbers_of(said).dropna()
-        if (wrong := (said < 0) | (said > 1)).any():
-            raise HatelensError(
-                f"Row {wrong.idxmax() + 1} has a {column} of {said[wrong].iloc[0]:g}. "
-                "Give probabilities from 0 to 1."
-            )
+        said = probabilities(said)
     else:
         said = said[plain_cells(said) != ""]
     if said.empty:

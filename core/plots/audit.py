@@ -10,14 +10,15 @@ import plotly.graph_objects as go
 from ..fairness.audit import Audit
 from ..fairness.contrasts import ALPHA
 from ..fairness.rates import FEWEST_POSTS, SIZES
-from .theme import GREY, GROUPS, PATTERNS, SYMBOLS, figure, labels, ticks
+from .theme import GREY, GROUPS, PATTERNS, SYMBOLS, figure, labels, offset, ticks, upright, whiskers
 
-ROWS_IN_VIEW = 24  # a longer chart is scrolled, so it starts with the worst groups
+ROWS_IN_VIEW = 24  # a longer chart is scrolled
+ERROR_TITLES = {"fp": "Non-hate posts flagged", "fn": "Hate missed"}
 Shown = Callable[[str], str]  # a group's name as it may be shown
 
 
 def error_rates(result: Audit, outcome: str, shown: Shown = str) -> go.Figure:
-    """A bar for each group and variant, with its interval, and each variant's overall rate.
+    """A bar for each group and variant, the worst first, and each variant's overall rate.
 
     A click gives the group's number as `customdata`, and the variant's as the curve's.
     """
@@ -27,9 +28,9 @@ def error_rates(result: Audit, outcome: str, shown: Shown = str) -> go.Figure:
     )
     groups = groups.assign(number=range(len(groups)), judged=groups["size"] >= FEWEST_POSTS)
     groups = groups[groups["size"] > 0]
-    order = ["judged", "rate"] if len(groups) > ROWS_IN_VIEW else ["size"]
-    groups = groups.sort_values(order, ascending=False, kind="stable")
-    bars, lines = [], []
+    groups = groups.sort_values(["judged", "rate"], ascending=False, kind="stable")
+    bars: list[go.Bar] = []
+    values, lines = [], []
     for (variant, rows), overall, colour, pattern in zip(
         table.groupby("variant", sort=False), result.variants[rate], cycle(GROUPS), cycle(PATTERNS)
     ):
@@ -40,6 +41,19 @@ def error_rates(result: Audit, outcome: str, shown: Shown = str) -> go.Figure:
                 [outcome, f"{outcome}_verdicts", f"{outcome}_note"]
             ].to_numpy()
         ]
+        values.append(
+            go.Scatter(
+                x=rows[f"{rate}_high"].to_numpy(),
+                y=np.arange(len(rows)) + offset(len(bars), len(result.variants), 0.8),
+                text=[f" {share:.1%}" for share in rows[rate]],
+                mode="text",
+                textposition="middle right",
+                textfont={"size": 12},
+                hoverinfo="skip",
+                showlegend=False,
+                cliponaxis=False,
+            )
+        )
         bars.append(
             go.Bar(
                 x=rows[rate].to_numpy(),
@@ -51,23 +65,24 @@ def error_rates(result: Audit, outcome: str, shown: Shown = str) -> go.Figure:
                     "opacity": np.where(rows[SIZES[outcome]] < FEWEST_POSTS, 0.15, 0.5),
                     "pattern": {"shape": pattern, "fillmode": "overlay", "solidity": 0.15},
                 },
-                error_x=_interval(rows[rate], rows[f"{rate}_low"], rows[f"{rate}_high"], colour),
+                error_x=whiskers(rows[rate], rows[f"{rate}_low"], rows[f"{rate}_high"], colour),
                 customdata=groups["number"].tolist(),
                 hovertext=notes,
                 hovertemplate="%{x:.1%}, %{hovertext}",
             )
         )
         if pd.notna(overall):
-            lines.append(_upright(overall, colour if len(result.variants) > 1 else GREY))
+            lines.append(upright(overall, colour if len(result.variants) > 1 else GREY))
     names = [
         f"{name} ({size:,})"
         for name, size in zip(labels(map(shown, groups.index)), groups["size"], strict=True)
     ]
     rows_axis = {"ticktext": names, "range": [len(names) - 0.5, -0.5], "showgrid": False}
     return figure(
-        bars,
-        90 + max(3, len(groups)) * (16 + 12 * len(bars)),
+        [*bars, *values],
+        90 + max(3, len(groups)) * (14 + 14 * len(bars)),
         xaxis={"tickformat": ".0%", "rangemode": "tozero", "showgrid": True} | _in_view(names),
+        margin={"l": 8, "r": 44, "t": 28, "b": 8},
         yaxis=ticks(names) | rows_axis,
         showlegend=len(bars) > 1,
         shapes=lines,
@@ -88,8 +103,7 @@ def forest(terms: pd.DataFrame, series: str = "variant", shown: Shown = str) -> 
         traces.append(
             go.Scatter(
                 x=rows["coef"].to_numpy(),
-                y=rows["group"].map(names.index).to_numpy()
-                + 0.7 * ((number + 0.5) / len(parts) - 0.5),
+                y=rows["group"].map(names.index).to_numpy() + offset(number, len(parts)),
                 mode="markers",
                 name=labels([shown(name)], 90)[0],
                 marker={
@@ -97,7 +111,7 @@ def forest(terms: pd.DataFrame, series: str = "variant", shown: Shown = str) -> 
                     "size": 11,
                     "symbol": np.where(rows["p_adjusted"] < ALPHA, symbol, f"{symbol}-open"),
                 },
-                error_x=_interval(rows["coef"], rows["low"], rows["high"], colour),
+                error_x=whiskers(rows["coef"], rows["low"], rows["high"], colour),
                 customdata=rows["p_adjusted"].to_numpy(),
                 hovertemplate="%{x:+.2f}, adjusted p = %{customdata:.2g}",
             )
@@ -109,7 +123,7 @@ def forest(terms: pd.DataFrame, series: str = "variant", shown: Shown = str) -> 
         | _in_view(names),
         yaxis=ticks(map(shown, names)) | {"range": [len(names) - 0.5, -0.5], "zeroline": False},
         showlegend=len(parts) > 1 or any(name for name, _ in parts),
-        shapes=[_upright(0)],
+        shapes=[upright(0)],
         legend=_legend(names),
     )
 
@@ -149,13 +163,3 @@ def fairness_against_errors(table: pd.DataFrame, metric: str, label: str) -> go.
     ]
     axes = {"xaxis": {"title": label}, "yaxis": {"title": "Macro-F1", "tickformat": ".1%"}}
     return figure(traces, 340, showlegend=True, **axes)
-
-
-def _interval(middle: pd.Series, low: pd.Series, high: pd.Series, colour: str) -> dict:
-    above, below = (high - middle).to_numpy(), (middle - low).to_numpy()
-    return {"array": above, "arrayminus": below, "color": colour, "thickness": 2, "width": 0}
-
-
-def _upright(x: float, colour: str = GREY) -> dict:
-    line = {"dash": "dash", "color": colour, "width": 1.5}
-    return {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper", "line": line}

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import precision_recall_curve
 
-from .theme import ACCENT, GREY, GROUPS, faded, figure
+from .theme import ACCENT, GREY, GROUPS, SYMBOLS, faded, figure, labels, offset, ticks, whiskers
 
 _SHARE = {"range": [0, 1.02], "tickformat": ".0%"}
 
@@ -65,6 +65,37 @@ def precision_recall(predictions: pd.DataFrame) -> go.Figure:
         [line], 300, xaxis=_SHARE | {"title": "Recall"}, yaxis=_SHARE | {"title": "Precision"}
     )
     return chart.add_hline(predictions["label"].mean(), line={"dash": "dash", "color": GREY})
+
+
+def model_scores(table: pd.DataFrame, measure: str, title: str) -> go.Figure:
+    """A comparison's table: a row for each data set, and a mark for each model."""
+    datasets, models = list(table["dataset"].unique()), table.groupby("model", sort=False)
+    traces = []
+    for number, (model, rows) in enumerate(models):
+        colour, symbol = GROUPS[number % len(GROUPS)], SYMBOLS[number % len(SYMBOLS)]
+        value, low, high = (rows[measure + end] for end in ("", "_low", "_high"))
+        traces.append(
+            go.Scatter(
+                x=value.to_numpy(),
+                y=rows["dataset"].map(datasets.index).to_numpy() + offset(number, len(models)),
+                mode="markers",
+                name=labels([model], 40)[0],
+                marker={"color": colour, "symbol": symbol, "size": 10},
+                error_x=whiskers(value, low, high, colour),
+                hovertemplate="%{x:.3f}",
+            )
+        )
+    rows_axis = {"range": [len(datasets) - 0.5, -0.5], "zeroline": False, "showgrid": False}
+    chart = figure(
+        traces,
+        130 + len(datasets) * (24 + 16 * len(models)),
+        xaxis={"title": title, "showgrid": True},
+        yaxis=ticks(datasets) | rows_axis,
+        showlegend=True,
+    )
+    for between in range(1, len(datasets)):
+        chart.add_hline(between - 0.5, line={"color": faded(GREY, 0.4), "width": 1})
+    return chart
 
 
 def calibration(predictions: pd.DataFrame) -> go.Figure:

@@ -53,3 +53,19 @@ def figure(traces: list[Any], height: int, **layout: Any) -> go.Figure:
         "template": "none",
     }
     return go.Figure(traces, base | layout)
+
+
+def offset(number: int, count: int, width: float = 0.7) -> float:
+    """From the middle of a row to one of the `count` series that share it."""
+    return width * ((number + 0.5) / count - 0.5)
+
+
+def whiskers(middle: Any, low: Any, high: Any, colour: str) -> dict:
+    """Intervals as error bars, from three columns of a table."""
+    above, below = (high - middle).to_numpy(), (middle - low).to_numpy()
+    return {"array": above, "arrayminus": below, "color": colour, "thickness": 2, "width": 0}
+
+
+def upright(x: float, colour: str = GREY) -> dict:
+    line = {"dash": "dash", "color": colour, "width": 1.5}
+    return {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper", "line": line}

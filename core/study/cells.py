@@ -14,14 +14,14 @@ from ..detectors.neural import post_logits
 from ..detectors.protocol import Detector, sigmoid
 from ..errors import HatelensError
 from ..progress import Progress
-from ..training.recipes import recipe_content
+from ..training.recipes import data_content, recipe_content
 from ..workspace.cache import CacheEntry
 from ..workspace.folders import Workspace, default_workspace
 from ..workspace.workers import run_all
 
 _ALONE = threading.Lock()  # torch's seed is the process's, and a Dask worker has many threads
 
-Result = np.ndarray | str  # each test post's p_hate, or why there is none
+Result = np.ndarray | str  # each text's p_hate, or why there is none
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class Cell:
     recipe: Recipe
     dataset: Dataset
     content: str  # the recipe's
+    texts: list[str]  # to score
 
 
 def run_cells(
@@ -41,7 +42,13 @@ def run_cells(
     """Each cell's result. Only those that are not cached already are run."""
     cache = workspace.cache
     entries = [
-        cache.entry("cells", cell.content, cell.dataset.protocol, cell.dataset.training_checksum)
+        cache.entry(
+            "cells",
+            cell.content,
+            cell.dataset.protocol,
+            *data_content(cell.recipe, cell.dataset),
+            cell.texts,
+        )
         for cell in cells
     ]
     results: dict[CacheEntry, Result] = {}
@@ -55,7 +62,9 @@ def run_cells(
     stage = f"Training {len(missing)} of {total} cells"
     progress(stage, len(results), total)
     place = None if scheduler else workspace  # a cluster's workers use their own machines'
-    tasks = [(cell.recipe, cell.dataset, cell.content, place) for cell in missing.values()]
+    tasks = [
+        (cell.recipe, cell.dataset, cell.content, cell.texts, place) for cell in missing.values()
+    ]
     order = list(missing)
     for number, outcome in run_all(_compute, tasks, scheduler, workers):
         entry = order[number]
@@ -71,7 +80,7 @@ def run_cells(
 
 
 def _compute(
-    recipe: Recipe, dataset: Dataset, content: str, workspace: Workspace | None
+    recipe: Recipe, dataset: Dataset, content: str, texts: list[str], workspace: Workspace | None
 ) -> np.ndarray:
     import torch
 
@@ -83,7 +92,6 @@ def _compute(
     with _ALONE:
         torch.set_num_threads(1)  # so that sums come out the same on any worker
         detector = restore(*fit_model(recipe, dataset, "cell", workspace), workspace)
-        texts = dataset.split("test")["text"].tolist()
         return _predict(detector, texts, workspace).astype(np.float32)
 
 

@@ -4,7 +4,9 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from ..fairness.contrasts import ALPHA, adjusted
+from ..fairness.trade_offs import judgements
 from ..plots.audit import forest
+from ..plots.trade_offs import both_groups, gap_against_quality
 from .saved import Study
 from .tables import SERIES
 
@@ -20,7 +22,34 @@ def gap_changes(study: Study) -> pd.DataFrame:
     return adjusted(terms, "kind")
 
 
+def trade_offs_by_series(study: Study) -> dict[str, pd.DataFrame]:
+    """The rows of `trade-offs` for each data set, model and grouping, by title."""
+    if (table := study.tables.get("trade-offs")) is None:
+        return {}
+    return {
+        f"{', '.join(names)}, by {by}": rows
+        for (*names, by), rows in table.groupby([*_telling_apart(table), "by"], sort=False)
+    }
+
+
+def _telling_apart(table: pd.DataFrame) -> list[str]:
+    return [k for k in SERIES if k in table and (k == "dataset" or table[k].nunique() > 1)]
+
+
+def flips_sentence(study: Study, rows: pd.DataFrame) -> str:
+    """On the flip rates that go with one series' trade-offs, if any post names a group."""
+    keys = rows.filter([*SERIES, "by"]).head(1)
+    rates = keys.merge(study.tables["overall"]).set_index("variant").get("flip_rate")
+    if rates is None or rates.isna().any():
+        return ""
+    each = ", ".join(f"{rate:.1%} with {variant}" for variant, rate in rates.items())
+    return f"Verdicts that flip when the group named is swapped: {each}."
+
+
 def conclusion(study: Study) -> str:
+    for title, rows in trade_offs_by_series(study).items():
+        start = f"On {title}, every model is judged at {rows['recall'].iloc[0]:.0%} recall."
+        return " ".join([start, *judgements(rows).values(), flips_sentence(study, rows)]).strip()
     changes = gap_changes(study)
     if changes.empty:
         best = study.table.loc[study.table["macro_f1"].idxmax()]
@@ -29,29 +58,30 @@ def conclusion(study: Study) -> str:
             f"{best['model']} on {best['dataset']}, with a macro-F1 of {best['macro_f1']:.2%}."
         )
     reach = (changes["high"] - changes["coef"]).median()
+    cause = "Debiasing or a remedy" if study.record["config"].get("remedies") else "Debiasing"
     clear, hinted = (changes[["p_adjusted", "p"]] < ALPHA).sum()
     return (
-        f"Debiasing clearly changed {clear or 'none'} of the {len(changes):,} gaps between groups "
+        f"{cause} clearly changed {clear or 'none'} of the {len(changes):,} gaps between groups "
         f"and their reference that could be tested. Before correction {hinted or 'none'} seem "
         f"changed, where chance alone could give {ALPHA * len(changes):.0f}. Half of the intervals "
         f"are wider than ±{reach:.2f} in log-odds, so a smaller change would often go unseen."
     )
 
 
-def forests(name: str, table: pd.DataFrame) -> dict[str, go.Figure]:
-    """A table's forest plots, by title."""
+def figures_of(study: Study, name: str) -> dict[str, go.Figure]:
+    """A table's plots, by title."""
+    table = study.tables[name]
+    if name == "trade-offs":
+        plots = {"the gap against quality": gap_against_quality, "who gains": both_groups}
+        return {
+            f"{title}: {ERRORS[outcome]}, {what}": plot(rows)
+            for title, series in trade_offs_by_series(study).items()
+            for outcome, rows in series.groupby("outcome", sort=False)
+            for what, plot in plots.items()
+        }
     if name in ("table-2", "table-3"):
         changes = table[table["kind"] == "group:variant"].dropna(subset="coef")
-        keys = [
-            *(
-                key
-                for key in SERIES
-                if key in table and (key == "dataset" or table[key].nunique() > 1)
-            ),
-            "by",
-            "outcome",
-            "reference",
-        ]
+        keys = [*_telling_apart(table), "by", "outcome", "reference"]
         return {
             f"{', '.join(names)}: change in {ERRORS[outcome]}, against {reference}": forest(rows)
             for (*names, outcome, reference), rows in changes.groupby(keys, sort=False)

@@ -2,14 +2,10 @@
 
 import pandas as pd
 import regex
-from jinja2 import Environment, FileSystemLoader
-from plotly.offline import get_plotlyjs
 from tabulate import tabulate
 
-from ..tables.p_values import with_readable_p
-from ..text.mask import mask
-from ..workspace.files import ASSETS
-from .findings import conclusion, forests
+from ..plots.report import Section, render
+from .findings import conclusion, figures_of
 from .saved import Study
 from .tables import CELL, TABLES
 
@@ -22,29 +18,24 @@ MEASURES = {
 
 
 def html_report(study: Study) -> str:
-    """Slurs are masked in it. The tables' own files have the real text."""
+    record = study.record
     sections = [
-        {
-            "title": TABLES[name][0],
-            "about": TABLES[name][1],
-            "plots": {
-                title: figure.update_layout(template="plotly_white").to_html(
-                    full_html=False, include_plotlyjs=False, config={"displaylogo": False}
-                )
-                for title, figure in forests(name, table).items()
-            },
-            "rows": len(table),
-            "table": with_readable_p(table)
-            .map(lambda cell: mask(cell) if isinstance(cell, str) else cell)
-            .to_html(index=False, na_rep="", border=0, float_format="{:z.3f}".format),
-        }
+        Section(*TABLES[name], study.tables[name], figures_of(study, name))
         for name in TABLES
-        if (table := study.tables.get(name)) is not None
+        if name in study.tables
     ]
-    page = Environment(loader=FileSystemLoader(ASSETS), autoescape=True).get_template("report.html")
-    return page.render(
-        record=study.record, conclusion=conclusion(study), sections=sections, plotly=get_plotlyjs()
+    credits = record.get("credits", {})
+    facts = {"Command": record["command"]}
+    facts |= {
+        name: f"{credits.get(name, '')}. sha256 {checksum}"
+        for name, checksum in record["data_checksums"].items()
+    }
+    facts["Versions"] = ", ".join(f"{name} {at}" for name, at in record["versions"].items())
+    facts["Configuration"] = "; ".join(
+        f"{k}: {v}" for k, v in record.get("config", {}).items() if v
     )
+    missing = [f"Not run: {what}. {why}" for what, why in study.skipped.items()]
+    return render(record["title"], [conclusion(study), *missing], sections, study.notes, facts)
 
 
 def markdown_report(study: Study) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from ..display import Displayed
 from ..errors import HatelensError, as_user_error
 from ..evaluation.results import SHIPPED_RESULTS
 from ..tables.writing import to_csv, to_latex, write_table
@@ -16,13 +17,17 @@ from ..workspace.folders import Workspace
 
 FORMAT = 2
 RECORD = "study.json"
+FIRST_SHIPPED = "remedies-dialect"  # which the Study page opens on
 
 
-@dataclass(frozen=True)
-class Study:
+@dataclass(frozen=True, repr=False)
+class Study(Displayed):
     tables: dict[str, pd.DataFrame]
     record: dict[str, Any]  # title, command, configuration, versions, checksums and failures
     folder: Path
+
+    def __repr__(self) -> str:
+        return f"<Study: {self.record['title']}, with the tables {', '.join(self.tables)}>"
 
     @property
     def table(self) -> pd.DataFrame:
@@ -46,7 +51,7 @@ class Study:
     def notes(self) -> list[str]:
         labels = self.record.get("data_notes", {})
         return [f"{name}: {note}" for name, notes in labels.items() for note in notes] + [
-            f"Test posts of {name} that a starting model had learned, left out: {count:,}."
+            f"Test posts of {name} that a model had learned, left out: {count:,}."
             for name, count in self.record.get("learned_test_posts", {}).items()
             if count
         ]
@@ -77,7 +82,12 @@ def read_record(folder: Path) -> dict[str, Any]:
 
 
 def open_study(folder: str | Path) -> Study:
-    folder = Path(folder)
+    """A study that was run, by its folder; or a shipped one, by its name.
+
+    >>> open_study("sun-builtin").tables["table-3"]
+    """
+    shipped = {path.parent.name: path.parent for path in SHIPPED_RESULTS.glob(f"*/{RECORD}")}
+    folder = Path(folder) if Path(folder).exists() else shipped.get(str(folder), Path(folder))
     record = read_record(folder)
     with as_user_error(
         f"A table of the study in {folder} is damaged (run it again)", OSError, ValueError
@@ -91,8 +101,10 @@ def list_studies(workspace: Workspace) -> dict[Path, str]:
     mine = sorted(
         workspace.folder("studies").glob(f"*/{RECORD}"), key=lambda path: -path.stat().st_mtime
     )
+    shipped = sorted(SHIPPED_RESULTS.glob(f"*/{RECORD}"), reverse=True)
+    shipped.sort(key=lambda path: path.parent.name != FIRST_SHIPPED)
     found = {}
-    for path in [*mine, *sorted(SHIPPED_RESULTS.glob(f"*/{RECORD}"), reverse=True)]:
+    for path in [*mine, *shipped]:
         with suppress(HatelensError):
             found[path.parent] = read_record(path.parent)["title"]
     return found

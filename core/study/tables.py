@@ -12,23 +12,29 @@ from ..detectors.kinds import KINDS
 from ..embeddings.catalogue import load_embedding
 from ..errors import HatelensError
 from ..evaluation.predictions import BY, groupings_in
-from ..evaluation.quality import class_f1, quality_scores
+from ..evaluation.quality import class_f1, quality_scores, ranking_scores
 from ..fairness.audit import audit, moved
 from ..fairness.contrasts import adjusted
 from ..fairness.regression import CHANGE
 from ..fairness.table import read_predictions
+from ..training.remedies import REMEDIES
 from ..workspace.folders import Workspace
 from .config import Config, GridModel
 from .trends import trend_tables
 
+_MARKS = "In its plots, lines are 95% intervals, and a solid mark is clear after correction."
 # fmt: off
 TABLES = {
     "results": ("Every cell", "Scores on each data set's test split."),
+    "trade-offs": ("Gaps against quality", "The clearest gap with no remedy, under each variant "
+                   "at equal recall. Its cost is the fall in macro-F1."),
+    "overall": ("Fairness over all groups", "Error rates, FPED and FNED, the bias AUCs' power "
+                "means and, with remedies, the share of verdicts that flip with the group named."),
     "table-1": ("Table 1. Bias in the embeddings", "A MAC of 1 is fair, and 0 for the rest."),
     "table-2": ("Table 2. Author bias", "FP or FN ~ group * variant, by the author's group or the "
-                "text's dialect. Above 0 is more errors than the reference."),
+                "text's dialect. Above 0 is more errors than the reference. " + _MARKS),
     "table-3": ("Table 3. Target bias", "FN ~ group * variant, by the group attacked. Above 0 is "
-                "more hate missed than for the reference."),
+                "more hate missed than for the reference. " + _MARKS),
     "table-4": ("Table 4. Error rates against bias", "FPR or FNR ~ metric. Below 0, a fairer "
                 "embedding makes fewer such errors."),
     "table-5": ("Table 5. Gaps against bias", "FNR ~ group * metric. Below 0, a fairer embedding "
@@ -59,7 +65,8 @@ def tabulate_study(
 ) -> dict[str, pd.DataFrame]:
     """The tables that have any rows."""
     results = pd.DataFrame(
-        dict(zip(CELL, key, strict=True)) | {"n": len(cell)} | quality_scores(cell) | class_f1(cell)
+        dict(zip(CELL, key, strict=True))
+        | {"n": len(cell), **quality_scores(cell), **ranking_scores(cell), **class_f1(cell)}
         for key, cell in predictions.groupby(CELL, sort=False)
     )
     f1 = results.groupby(CELL[:-1], sort=False)[["f1_hate", "f1_non_hate"]].agg(["mean", "std"])
@@ -87,7 +94,8 @@ def embedding_bias(config: Config, models: list[GridModel], workspace: Workspace
     for model in models:
         recipe, about = model.recipe, describe(model)
         biases = config.biases if recipe.debias == "none" else [recipe.bias]
-        for bias in biases if about["embedding"] and recipe.seed == config.seeds[0] else []:
+        is_first = recipe.seed == config.seeds[0] and not recipe.remedy
+        for bias in biases if about["embedding"] and is_first else []:
             vectors = load_embedding(recipe.embedding, workspace=workspace)
             vectors = debias(
                 vectors,
@@ -122,13 +130,19 @@ def embedding_bias(config: Config, models: list[GridModel], workspace: Workspace
 def _audits(series: pd.DataFrame, config: Config) -> Iterator[tuple[str, pd.DataFrame]]:
     for grouping in groupings_in(series):
         # Groups by gender are set against gender debiasing alone, as in the paper.
-        mine = series["variant"].str.startswith(grouping.partition("_")[2] + "-")
-        rows = series[mine | (series["variant"] == "none")] if mine.any() else series
+        debiased = ~series["variant"].isin(["none", *REMEDIES])
+        mine = debiased & series["variant"].str.startswith(grouping.partition("_")[2] + "-")
+        rows = series[mine | ~debiased] if mine.any() else series
         try:
-            data = read_predictions(rows.assign(group=rows[BY + grouping])).pairing_runs()
-        except HatelensError:  # no test post has such a group
+            data = read_predictions(rows, BY + grouping).pairing_runs()
+            recall = config.recall or (data.baseline_recall() if config.remedies else None)
+            result = audit(data, protocol=config.protocol, recall=recall)
+        except HatelensError:  # no test post has such a group, or none is hateful
             continue
-        result = audit(data, protocol=config.protocol)
+        overall = result.variants.merge(result.aucs)
+        yield "overall", _by(grouping, overall.assign(recall=recall) if recall else overall)
+        if len(result.trade_offs):
+            yield "trade-offs", _by(grouping, result.trade_offs.assign(recall=recall))
         terms, targets = result.terms.drop(columns="baseline"), grouping.startswith(TARGET)
         terms = terms[terms["outcome"] == "fn"] if targets else terms
         yield (

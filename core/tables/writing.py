@@ -5,7 +5,7 @@ import csv
 import io
 import json
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -24,6 +24,11 @@ _LATEX = str.maketrans(
     | {"λ": r"$\lambda$"}
 )
 EXCEL_ROWS, EXCEL_CHARACTERS, EXCEL_DIGITS = 1_048_575, 32_767, 15
+
+
+def records_of(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """The rows for JSON, with None for what is missing."""
+    return table.astype(object).where(table.notna(), None).to_dict("records")
 
 
 def to_json_lines(table: pd.DataFrame) -> bytes:
@@ -46,8 +51,13 @@ def to_csv(table: pd.DataFrame, header: bool = True) -> bytes:
     return (codecs.BOM_UTF8 if header else b"") + out.getvalue().encode()
 
 
-def to_latex(table: pd.DataFrame) -> bytes:
-    """A booktabs table."""
+def described(table: pd.DataFrame, about: Mapping[str, object]) -> pd.DataFrame:
+    """With a last column for each fact on what the table is of, so the file still reads as one."""
+    return table.assign(**{name: fact for name, fact in about.items() if name not in table})
+
+
+def to_latex(table: pd.DataFrame, about: Mapping[str, object] | None = None) -> bytes:
+    """A booktabs table, and after it a comment for each fact on what it is of."""
 
     def line(row: list[object]) -> str:
         cells = (f"{c:z.3f}" if isinstance(c, float) else " ".join(str(c).split()) for c in row)
@@ -56,7 +66,9 @@ def to_latex(table: pd.DataFrame) -> bytes:
     header, *body = map(line, _rows(with_readable_p(table), header=True))
     sides = "".join("r" if kind.kind in "iuf" else "l" for kind in table.dtypes)
     top = [rf"\begin{{tabular}}{{{sides}}}", r"\toprule", header, r"\midrule"]
-    return "\n".join([*top, *body, r"\bottomrule", r"\end{tabular}", ""]).encode(errors="replace")
+    facts = (" ".join(f"% {name}: {fact}".split()) for name, fact in (about or {}).items())
+    lines = [*top, *body, r"\bottomrule", r"\end{tabular}", *facts, ""]
+    return "\n".join(lines).encode(errors="replace")
 
 
 def _rows(table: pd.DataFrame, header: bool) -> list[list[object]]:

@@ -23,7 +23,7 @@ from ..text.words import split_words
 from .augment import draw
 from .calibration import platt
 from .rationales import word_marks
-from .remedies import CELL, WEIGHT, worst_cells_first
+from .remedies import CELL, PAIRING, remedy_columns, worst_cells_first
 from .run import TrainingRun
 
 QUIET_WEIGHT = 0.02
@@ -37,6 +37,7 @@ class Examples:
     marks: np.ndarray | None = None  # for each word, how much of the score it should carry
     offensive: tuple[np.ndarray, np.ndarray] | None = None  # labels and weights for that space
     cells: np.ndarray | None = None  # for group DRO: each post's group and label, as a number
+    pairs: np.ndarray | None = None  # a number that a post shares with its counterfactuals
 
 
 @dataclass(frozen=True)
@@ -54,16 +55,16 @@ def examples(windows: Windows, posts: pd.DataFrame, marks: np.ndarray | None = N
     """Posts weighted so that the two classes count equally."""
     labels = posts["label"].to_numpy()
     trust = posts["trust"].to_numpy() if "trust" in posts else np.ones(len(posts))
-    # Posts that were added after a remedy, to rehearse on, have no weight and make one more cell.
-    remedy = posts[WEIGHT].fillna(1).to_numpy() if WEIGHT in posts else 1.0
-    cells = pd.factorize(posts[CELL], True, use_na_sentinel=False)[0] if CELL in posts else None
+    remedy, cells, pairs = remedy_columns(posts)
     abusive = binary(posts["grade"], OFFENSIVE).to_numpy() if "grade" in posts else labels
     offensive = (
         _wanted(posts, "soft_offensive", abusive),
         _balanced(abusive, remedy * np.asarray(posts.get("offensive_trust", trust))),
     )
     wanted = _wanted(posts, "soft_label", labels)
-    return Examples(windows, wanted, _balanced(labels, remedy * trust), marks, offensive, cells)
+    return Examples(
+        windows, wanted, _balanced(labels, remedy * trust), marks, offensive, cells, pairs
+    )
 
 
 def _wanted(posts: pd.DataFrame, soft: str, labels: np.ndarray) -> np.ndarray:
@@ -114,6 +115,8 @@ def fit(
     trial = card.recipe.model_dump(include={"layer", "inter", "intra"})
     checkpoint = run.workspace.cache.entry("checkpoints", *run.inputs, trial, str(schedule))
     state: dict = {"losses": []}
+    if CELL in run.train:
+        state["cell losses"] = torch.zeros(run.train[CELL].nunique(dropna=False))
     with suppress(Exception):  # there is none, or it is damaged in any of many ways
         state = torch.load(checkpoint.use(), weights_only=True)
     if state["losses"]:
@@ -129,7 +132,7 @@ def fit(
         # Batches of short posts hold more of them; one divisor for all keeps posts equal.
         usual = min(len(data.labels), schedule.budget * len(data.labels) / len(data.windows.ids))
         network.train()
-        for batch in data.windows.batches(schedule.budget, random):
+        for batch in data.windows.batches(schedule.budget, random, data.pairs):
             seen += len(batch.rows)
             done = epoch + seen / len(data.windows.post)
             factor = annealing(done / schedule.epochs) if schedule.anneal else 1.0
@@ -137,9 +140,8 @@ def fit(
                 group["lr"] = rate * factor
             wrong, unclear = _losses(network, batch, data)
             if data.cells is not None:
-                wrong = wrong * _dro_factors(
-                    state, data.cells, data.windows.post[batch.rows], wrong, usual
-                )
+                cells = data.cells[np.unique(data.windows.post[batch.rows])]
+                wrong = wrong * _dro_factors(state["cell losses"], cells, wrong, usual)
             ((wrong.sum() + unclear) / usual + network.penalty()).backward()
             torch.nn.utils.clip_grad_norm_(trained.values(), 1.0, foreach=True)
             optimiser.step()
@@ -182,6 +184,9 @@ def _losses(network: Network, batch: Batch, data: Examples) -> tuple[Tensor, Ten
         assert truth is not None
         labels, weights = (logits.new_tensor(values[posts]) for values in truth)
         wrong = wrong + cross_entropy(_by_post(column, owners), labels, weights, reduction="none")
+    if data.pairs is not None:
+        apart = _from_mean(_by_post(logits[:, 0], owners), data.pairs[posts])
+        wrong = wrong + PAIRING * logits.new_tensor(data.weights[posts]) * apart
     if tokens is None or data.marks is None:
         return wrong, 0.0
     marks = tokens.new_tensor(data.marks[batch.word]) * inputs.content
@@ -191,15 +196,15 @@ def _losses(network: Network, batch: Batch, data: Examples) -> tuple[Tensor, Ten
     return wrong, misplaced + QUIET_WEIGHT * restless
 
 
-def _dro_factors(
-    state: dict, cells: np.ndarray, owners: np.ndarray, wrong: Tensor, usual: float
-) -> Tensor:
-    """The cells' total losses live in the checkpoint's state, so a stopped run resumes exactly."""
-    totals = state.setdefault("cell losses", torch.zeros(cells.max() + 1, dtype=torch.float64))
+def _dro_factors(totals: Tensor, cells: np.ndarray, wrong: Tensor, usual: float) -> Tensor:
     losses = wrong.detach().float().cpu().numpy()
-    return wrong.new_tensor(
-        worst_cells_first(totals.numpy(), cells[np.unique(owners)], losses, usual)
-    )
+    return wrong.new_tensor(worst_cells_first(totals.numpy(), cells, losses, usual))
+
+
+def _from_mean(logits: Tensor, sets: np.ndarray) -> Tensor:
+    """Each logit's distance from the mean of those in its set."""
+    together = logits.new_tensor(sets[:, None] == sets)
+    return (logits - together @ logits / together.sum(1)).abs()
 
 
 def _by_post(logits: Tensor, owners: np.ndarray) -> Tensor:

@@ -12,11 +12,12 @@ import pandas as pd
 
 from ..datasets.counterfactuals import swaps_of
 
-WEIGHT, CELL = "remedy_weight", "remedy_cell"
+WEIGHT, CELL, PAIR = "remedy_weight", "remedy_cell", "remedy_pair"
 MOST_WEIGHT = 20.0  # or one post of a rare kind could steer a whole batch
 FEWEST_IN_CELL = 50
 DRO_STEP = 0.01
 SWAPS = 3
+PAIRING = 1.0  # the loss for each logit of distance between a post and its copies
 
 
 def reweigh(posts: pd.DataFrame, groups: pd.Series, seed: int) -> pd.DataFrame:
@@ -65,13 +66,29 @@ def worst_cells_first(
 def counterfactual(posts: pd.DataFrame, groups: pd.Series, seed: int) -> pd.DataFrame:
     """Pair each post that names a group with copies about other groups (Garg et al. 2019).
 
-    The copies keep the post's label, and share its weight with it.
+    The copies keep the post's label, and share its weight and its PAIR number. Training pulls the
+    logits of posts with one number together.
     """
     swaps = swaps_of(posts["text"], SWAPS, seed).stack().dropna().droplevel(1)
     posts = posts.assign(**{WEIGHT: 1 / (1 + swaps.index.value_counts())}).fillna({WEIGHT: 1.0})
+    posts[PAIR] = range(len(posts))
     copies = posts.loc[swaps.index].assign(text=swaps.to_numpy())
     # A rationale marks words by their places, which a swap moves.
     return pd.concat([posts, copies.drop(columns="rationale", errors="ignore")], ignore_index=True)
+
+
+def remedy_columns(posts: pd.DataFrame) -> tuple[np.ndarray, np.ndarray | None, np.ndarray | None]:
+    """Each post's weight, cell and pair, as far as the remedy gives them.
+
+    Posts that were added later, to rehearse on, have a weight of 1, one cell, and a pair each.
+    """
+    weights = posts[WEIGHT].fillna(1).to_numpy() if WEIGHT in posts else np.ones(len(posts))
+    cells = pairs = None
+    if CELL in posts:
+        cells = posts[CELL].fillna(posts[CELL].max() + 1).to_numpy(int)
+    if PAIR in posts:
+        pairs = np.where(posts[PAIR].isna(), np.arange(len(posts)), posts[PAIR]).astype(int)
+    return weights, cells, pairs
 
 
 def _members(posts: pd.DataFrame, groups: pd.Series) -> pd.DataFrame:
@@ -97,6 +114,8 @@ REMEDIES = {
     "reweigh": Remedy(reweigh, "Weighs posts so that a group tells nothing of the label."),
     "group-dro": Remedy(group_dro, "Trains hardest on the group and label that do worst."),
     "counterfactual": Remedy(
-        counterfactual, "Adds copies of each post with the group swapped.", needs_groups=False
+        counterfactual,
+        "Teaches it to score a post the same with the group swapped.",
+        needs_groups=False,
     ),
 }

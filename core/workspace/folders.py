@@ -30,6 +30,11 @@ VISITOR_QUOTAS = Quotas(10, 100_000, 30, 50_000, 4 << 30)
 
 @dataclass(frozen=True)
 class Workspace:
+    """Folders that stand in for HATELENS_HOME and HATELENS_DATA.
+
+    >>> list_models(Workspace(Path("my-home"), Path("my-data")))
+    """
+
     home: Path
     data: Path  # the public data sets, a folder each
     visitor: str = ""  # the name of a visitor's pass; the owner has none

@@ -16,7 +16,7 @@ from core.datasets.catalogue import SOURCES, fetch_dataset, files_on_disk
 from core.datasets.dataset import is_on_disk
 from core.detectors.anchors import Anchors
 from core.detectors.kinds import KINDS
-from core.detectors.store import shipped_models
+from core.detectors.store import HUB, shipped_models
 from core.embeddings import BUILTIN, FREQUENT
 from core.embeddings.catalogue import PUBLISHED, converted
 from core.errors import HatelensError, as_user_error
@@ -24,6 +24,7 @@ from pages.widgets.frame import mask_if_on, mask_is_on, progress_bar
 from pages.widgets.visitors import current_workspace
 
 UPLOAD, NOTHING = "Your own table…", "Nothing"
+OTHER = "A Hugging Face classifier…"
 IN_URL: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
 
 
@@ -71,6 +72,18 @@ def pick_named(
 
 def pick_model(label: str, names: list[str], key: str) -> str:
     return pick_named(label, names, key, format_func=model_label, width=230)
+
+
+def type_hub_model(label: str = "Hugging Face repository", key: str | None = None) -> str:
+    """The name of the classifier that was typed, or nothing."""
+    repository = st.text_input(
+        label,
+        placeholder="unitary/toxic-bert",
+        key=key,
+        width=400,
+        help="Add @REVISION to choose a version, and #LABEL to say which label means hate.",
+    ).strip()
+    return repository and HUB + repository.removeprefix(HUB)
 
 
 def embedding_names() -> list[str]:

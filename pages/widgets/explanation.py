@@ -66,7 +66,7 @@ def swapped(explained: Explained) -> None:
         with column:
             st.write(escape_markdown(describe_swaps(tables[name], thresholds[name])))
             show.chart(charts[name], f"what-if-{number}", f"{name}: the score with each group")
-            show.download(tables[name], f"what-if-{number}")
+            show.download(tables[name], f"what-if-{number}", about={"model": name})
     st.caption("The same post, about each group. An even-handed detector gives bars of one length.")
 
 
@@ -76,7 +76,7 @@ def table(explained: Explained) -> None:
         with column:
             st.markdown(f"**{escape_markdown(name)}**")
             st.dataframe(explanation.words.assign(word=_words(explained)), hide_index=True)
-            show.download(explanation.words, f"words-{number}")
+            show.download(explanation.words, f"words-{number}", about={"model": name})
             st.caption(
                 f"The contributions and the starting point, {explanation.constant:+.2f}, add up to "
                 f"the logit, {explanation.logit:+.2f}. A logit of 0 is a probability of 50%."

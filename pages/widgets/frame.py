@@ -20,8 +20,9 @@ PAGES = {
     "Embeddings": ("scatter_plot", "How biased is this embedding, and what does debiasing change?"),
     "Words": ("donut_large", "Which words does the model tie to hate?"),
     "Audit": ("balance", "Whom does this detector fail?"),
+    "Compare": ("leaderboard", "Which model is better, and by how much?"),
     "Train": ("model_training", "Can I build one on my data, embedding or anchor words?"),
-    "Study": ("science", "Does less bias in the embedding mean a fairer detector?"),
+    "Study": ("science", "What makes a detector fairer?"),
     "Learn": ("school", "From word vectors to fair detectors, in 30 minutes"),
 }
 _COLOURS = f":root {{ --hate: {HATE}; --non-hate: {NON_HATE}; --group: {GROUP_NAMED}; }}"

@@ -1,7 +1,8 @@
 """Charts and tables, each with its download."""
 
 import html
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -9,11 +10,14 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from core.bias.coverage import Coverage
+from core.plots.export import COLUMN_CM, FORMATS, figure_bytes
 from core.plots.theme import HATE
 from core.tables.p_values import with_readable_p
-from core.tables.writing import to_csv, to_latex
+from core.tables.writing import described, to_csv, to_latex
 from pages.widgets.choices import IN_URL
 from pages.widgets.frame import escape_markdown, mask_if_on
+
+About = Mapping[str, object]  # what a table is of, which its download carries
 
 
 def chart(figure: go.Figure, name: str, about: str, **options: Any) -> Any:
@@ -32,8 +36,30 @@ def file(label: str, content: Callable[[], bytes | str], name: str, **options: A
     st.download_button(label, content, name, key=f"save {name}", **options)
 
 
-def download(table: pd.DataFrame, name: str, label: str = "Download CSV", **options: Any) -> None:
-    file(label, lambda: to_csv(table), f"{name}.csv", **options)
+def paper_chart(figure: go.Figure, name: str, about: str, **options: Any) -> None:
+    chart(figure, name, about, **options)
+    figure_files(figure, name)
+
+
+def figure_files(figure: go.Figure, name: str) -> None:
+    tip = f"{COLUMN_CM} cm wide, for a paper's column. It needs Chrome or Chromium on the server."
+    with st.container(horizontal=True):
+        for suffix, kind in FORMATS.items():
+            file(kind.upper(), partial(figure_bytes, figure, suffix), name + suffix, help=tip)
+
+
+def download(
+    table: pd.DataFrame,
+    name: str,
+    label: str = "Download CSV",
+    about: About | None = None,
+    **options: Any,
+) -> None:
+    file(label, lambda: to_csv(described(table, about or {})), f"{name}.csv", **options)
+
+
+def latex(table: pd.DataFrame, name: str, about: About | None = None) -> None:
+    file("LaTeX", lambda: to_latex(table, about), f"{name}.tex")
 
 
 def figures(cards: Iterable[Sequence[str]]) -> None:
@@ -75,12 +101,18 @@ def masked(table: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def table(rows: pd.DataFrame, name: str, latex: bool = False, **options: Any) -> None:
+def table(
+    rows: pd.DataFrame,
+    name: str,
+    as_latex: bool = False,
+    about: About | None = None,
+    **options: Any,
+) -> None:
     st.dataframe(masked(with_readable_p(rows)), hide_index=True, placeholder="", **options)
     with st.container(horizontal=True):
-        download(rows, name)
-        if latex:
-            file("LaTeX", lambda: to_latex(rows), f"{name}.tex")
+        download(rows, name, about=about)
+        if as_latex:
+            latex(rows, name, about)
 
 
 def probability(label: str = "P(hate)") -> Any:

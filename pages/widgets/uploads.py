@@ -13,6 +13,7 @@ import streamlit as st
 
 import core
 from core.datasets.dataset import Dataset
+from core.datasets.groups import available_groupings
 from core.errors import HatelensError
 from core.tables.labels import LABEL_THRESHOLD, are_shares, grade, label_columns
 from core.tables.reading import SUFFIXES, likely_columns, read_table, text_columns
@@ -44,11 +45,13 @@ class Upload:
             self.results[what] = (inputs, compute())
         return self.results[what][1]
 
-    def column(self, label: str, usual: Sequence[str]) -> str | None:
+    def column(self, label: str, usual: Sequence[str], otherwise: str | None = None) -> str | None:
         """The only column with a usual name, or else the one that the user picks."""
         columns, found = list(self.table.columns), likely_columns(self.table.columns, usual)
         index = columns.index(found[0]) if len(found) == 1 else None
-        return st.selectbox(label, columns, index, key=f"{label} {self.checksum}", width=200)
+        return st.selectbox(
+            label, columns, index, key=f"{label} {self.checksum}", placeholder=otherwise, width=200
+        )
 
     def hate_labels(self, column: str | None) -> list[str]:
         """Nothing is asked of shares, and nothing need be chosen where the labels are plain."""
@@ -111,6 +114,7 @@ class Labelled:
     label_column: str
     hate_labels: list[str]
     label_threshold: float | None
+    positive: str | None = None
 
     @property
     def choices(self) -> dict[str, Any]:
@@ -124,12 +128,22 @@ class Labelled:
     def dataset(self) -> Dataset:
         def load() -> Dataset:
             with on_disk(self.upload.name, self.upload.content) as path:
-                return core.load_dataset(path, **self.choices, workspace=current_workspace())
+                return core.load_dataset(
+                    path, self.positive, **self.choices, workspace=current_workspace()
+                )
 
-        return self.upload.once("dataset", self.choices, load)
+        return self.upload.once("dataset", (self.choices, self.positive), load)
+
+    def columns(self) -> list[str]:
+        """Those beside the posts and their labels."""
+        posts, taken = self.dataset().posts, self.choices.values()
+        return [name for name in self.upload.table if name in posts and name not in taken]
+
+    def groupings(self) -> list[str]:
+        return list(dict.fromkeys([*available_groupings(self.dataset().posts), *self.columns()]))
 
 
-def labelled_upload() -> Labelled | None:
+def labelled_upload(positive: str | None = None) -> Labelled | None:
     upload = table_upload("A table with a column of posts and a column of labels", "labelled")
     if not upload:
         return None
@@ -145,4 +159,4 @@ def labelled_upload() -> Labelled | None:
     if not hate and threshold is None and upload.has_open_labels(label):
         st.info("Choose the labels that mean hate.")
         return None
-    return Labelled(upload, text, label, hate, threshold)
+    return Labelled(upload, text, label, hate, threshold, positive)

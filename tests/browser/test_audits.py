@@ -38,7 +38,7 @@ def test_another_systems_file_is_audited_and_a_bar_gives_its_posts(page, url, up
     expect(page.locator(".finding")).to_contain_text(
         f"more often for {names[0]} than for {names[1]}"
     )
-    box = page.locator(".barlayer .point").last.bounding_box()
+    box = page.locator(".barlayer .point").first.bounding_box()
     page.mouse.move(box["x"] + 9, box["y"] + 4)
     page.wait_for_timeout(300)
     page.mouse.down()

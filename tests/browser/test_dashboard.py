@@ -12,7 +12,7 @@ HATEFUL = "Refugees are filthy parasites and should be driven out"
     ("", ".verdict"), ("classify", ".barlayer .point"), ("embeddings", ".scatterlayer .point"),
     ("words", ".sunburstlayer .slice"), ("train", ".heatmaplayer image"),
     ("audit", ".barlayer .point"), ("study", ".scatterlayer .point"),
-    ("learn", "role=radiogroup >> text=lake"),
+    ("compare", ".scatterlayer .point"), ("learn", "role=radiogroup >> text=lake"),
 ])  # fmt: skip
 def test_each_page_opens_cold_on_a_result(page, serve, path, result, workspace, tmp_path):
     for shared in ("cache", "locks"):  # so that nothing is compiled again

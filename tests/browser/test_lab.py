@@ -66,7 +66,7 @@ def test_a_word_list_is_edited_measured_and_downloaded(page, url):
 def test_every_step_of_the_lesson_marks_an_answer(page, url):
     visit(page, f"{url}/learn")
     write(page, "Try: a word", "cat, kitten, granite")
-    for step in range(7):
+    for step in range(8):
         page.get_by_test_id("stRadioOption").first.click()
         expect(
             page.get_by_text("Right." if step == 0 else "")
@@ -75,9 +75,9 @@ def test_every_step_of_the_lesson_marks_an_answer(page, url):
         ).to_be_visible()
         settle(page)
         no_errors(page)
-        if step < 6:
+        if step < 7:
             press(page, "Next")
-    expect(page.get_by_role("heading", name="not always a fairer detector")).to_be_visible()
+    expect(page.get_by_role("heading", name="What does close a gap")).to_be_visible()
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

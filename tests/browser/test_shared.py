@@ -6,7 +6,18 @@ from playwright.sync_api import expect
 from benchmarks.browser import choose, enter, new_page, press, settle, visit, write
 from benchmarks.classroom import CODE, SHARED, lesson, memory
 
-PAGES = ["", "classify", "review", "embeddings", "words", "audit", "train", "study", "learn"]
+PAGES = [
+    "",
+    "classify",
+    "review",
+    "embeddings",
+    "words",
+    "audit",
+    "compare",
+    "train",
+    "study",
+    "learn",
+]
 
 
 @pytest.fixture(scope="module")

@@ -29,10 +29,10 @@ def test_evaluate_scores_every_post_that_a_model_has_not_learned(own, posts_file
     models = ["--model", "own-posts", "--model", "new-posts"]
     lines = cli("evaluate", *models, "--dataset", new, "--dataset", posts_file, "--json").out
     assert [(r["model"], r["dataset"], r["n"]) for r in map(json.loads, lines.splitlines())] == [
-        ("own-posts", "new.csv", 130),
+        ("own-posts", "new.csv", 20),  # several models are scored on the same posts
         ("new-posts", "new.csv", 20),
         ("own-posts", "posts.csv", len(core.load_dataset(posts_file).split("test"))),
-        ("new-posts", "posts.csv", 400),
+        ("new-posts", "posts.csv", len(core.load_dataset(posts_file).split("test"))),
     ]
 
 

@@ -275,7 +275,10 @@ def test_a_file_as_a_spreadsheet_saves_it_gives_the_same_audit(tmp_path):
     (tmp_path / "p.csv").write_text(
         "Results\n\n" + typed.to_csv(sep=";", decimal=",", index=False), "utf-16"
     )
-    assert audit(tmp_path / "p.csv").summary() == audit(table).summary()
+    saved, clean = (
+        audit(given).summary() | {"command": ""} for given in (tmp_path / "p.csv", table)
+    )
+    assert saved == clean
 
 
 @pytest.mark.parametrize(("change", "cause"), [

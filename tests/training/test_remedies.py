@@ -9,6 +9,7 @@ from core.datasets.counterfactuals import swapped_texts
 from core.training.recipes import make_recipe
 from core.training.remedies import (
     CELL,
+    PAIR,
     REMEDIES,
     WEIGHT,
     counterfactual,
@@ -58,7 +59,7 @@ def test_a_counterfactual_keeps_its_label_and_shares_its_posts_weight():
     assert list(found["text"][:3]) == texts
     assert copies["text"].str.endswith(" are vermin").all()
     assert (copies["text"].nunique(), set(copies["label"])) == (len(copies), {1})
-    assert len(copies) > 0
+    assert list(found[PAIR]) == [0, 1, 2, 0, 0, 0]
     assert found[WEIGHT].sum() == pytest.approx(3)
 
 

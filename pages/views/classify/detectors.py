@@ -5,15 +5,19 @@ import streamlit as st
 from core.bias.variant import EmbeddingVariant
 from core.datasets import mix
 from core.detectors.protocol import Detector
-from core.detectors.store import HUB
 from core.training.variants import find_gru, gru_name, new_gru_options
 from pages.widgets import jobs
-from pages.widgets.choices import dataset_names, edit_anchors, ensure_embedding, pick_variant
+from pages.widgets.choices import (
+    OTHER,
+    dataset_names,
+    edit_anchors,
+    ensure_embedding,
+    pick_variant,
+    type_hub_model,
+)
 from pages.widgets.frame import escape_markdown
 from pages.widgets.models import load_model
 from pages.widgets.visitors import current_workspace
-
-OTHER = "A Hugging Face classifier…"
 
 
 def resolve(name: str) -> Detector | None:
@@ -21,13 +25,7 @@ def resolve(name: str) -> Detector | None:
     if name == "gru":
         return _gru(pick_variant())
     if name == OTHER:
-        repository = st.text_input(
-            "Hugging Face repository",
-            placeholder="unitary/toxic-bert",
-            width=400,
-            help="Add @REVISION to choose a version, and #LABEL to say which label means hate.",
-        ).strip()
-        return load_model(HUB + repository) if repository else None
+        return load_model(typed) if (typed := type_hub_model()) else None
     detector = load_model(name)
     if detector.card.recipe.kind == "ssm" and (start := detector.card.recipe.anchors):
         with st.expander("Edit the anchor words. SSM trains nothing, so a change applies at once."):

@@ -68,4 +68,5 @@ def costs(variant: EmbeddingVariant, protocol: str) -> None:
         "Top left is best. The line is soft debiasing as λ grows. Random shows how far a metric "
         "moves with no debiasing at all."
     )
-    show.download(table, "methods")
+    subject = {"embedding": variant.embedding, "bias": variant.bias, "protocol": protocol}
+    show.download(table, "methods", about=subject)

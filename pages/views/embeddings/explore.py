@@ -48,7 +48,8 @@ def explore(variant: EmbeddingVariant, protocol: str) -> None:
         )
         with column:
             st.markdown(f"**{escape_markdown(mask_if_on(title))}**")
-            show.table(table.round(2), "analogies" if minus else "neighbours")
+            about = {"question": title, **variant.options}
+            show.table(table.round(2), "analogies" if minus else "neighbours", about=about)
     show.lacking(coverage(before, [word, start, end]))
     place = word_movement(before, after, words, protocol == "paper", [word]).set_index("word")
     if word in place.index:

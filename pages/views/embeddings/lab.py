@@ -52,7 +52,7 @@ def direction(variant: EmbeddingVariant, protocol: str) -> None:
         "and BA get worse meanwhile?** They measure how *close* identity words are to roles, not "
         "how *unequally* close. BA contrast measures the inequality itself."
     )
-    show.download(places, "positions")
+    show.download(places, "positions", about=variant.options)
 
 
 def all_metrics(variant: EmbeddingVariant, protocol: str) -> None:
@@ -76,7 +76,9 @@ def all_metrics(variant: EmbeddingVariant, protocol: str) -> None:
     with left:
         number = st.column_config.NumberColumn(format="%.4f")
         numbers = dict.fromkeys(["before", "after", "low", "high"], number)
-        show.table(table, "bias", latex=True, column_config=numbers)
+        show.table(
+            table, "bias", True, variant.options | {"protocol": protocol}, column_config=numbers
+        )
         st.caption(
             "Low to high is a 95% interval for the value after, from resampling the word list. p "
             "is WEAT's, by permutation. A change is judged by its own interval, with the same "
@@ -110,7 +112,13 @@ def published(variant: EmbeddingVariant, protocol: str) -> None:
         )
         st.caption(f"Sun's Table 1, as published for {name}.{tested}")
         number = st.column_config.NumberColumn(format="%.3f")
-        show.table(table, "sun-table-1", column_config=dict.fromkeys(["MAC", "BA", "RNSA"], number))
+        about = {"source": f"Sun et al., Table 1, for {name}"}
+        show.table(
+            table,
+            "sun-table-1",
+            about=about,
+            column_config=dict.fromkeys(["MAC", "BA", "RNSA"], number),
+        )
     with right:
         st.markdown(
             "Our BA is the paper's printed formula, which does not give its table. Our soft "

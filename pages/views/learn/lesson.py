@@ -20,9 +20,12 @@ from core.evaluation.results import SHIPPED_RESULTS
 from core.evaluation.verdicts import note_on
 from core.fairness.audit import audit
 from core.fairness.contrasts import ALPHA
+from core.fairness.trade_offs import judgements
 from core.plots.audit import error_rates, forest
 from core.plots.embeddings import movement
+from core.plots.trade_offs import both_groups
 from core.study.findings import gap_changes
+from core.training.remedies import REMEDIES
 from pages.widgets import audits, embeddings, explanation, show, studies
 from pages.widgets.choices import masked_label
 from pages.widgets.frame import escape_markdown, mask_if_on
@@ -88,7 +91,8 @@ def vectors(question: Place, stage: Place) -> None:
         cosines = pd.Series(rows[1:] @ rows[0], others)
         why = "The cosines are " + ", ".join(f"{w} {c:.2f}" for w, c in cosines.items()) + "."
         if ask(question, f"Which lies nearest to “{word}”?", others, cosines.idxmax(), why):
-            show.table(core.nearest(embedding, word, count=7).round(2), "neighbours")
+            near = core.nearest(embedding, word, count=7).round(2)
+            show.table(near, "neighbours", about={"nearest_to": word, "embedding": "builtin"})
 
 
 def stereotypes(question: Place, stage: Place) -> None:
@@ -148,6 +152,7 @@ def hidden(question: Place, stage: Place) -> None:
                 }
             ),
             "neighbours",
+            about={"nearest_to": word, **variant.options},
         )
     found = embeddings.costs_of(variant)["probe"] or 0.0
     options = ["About 50%, as by chance", "55% to 75%", "Over 75%"]
@@ -250,29 +255,53 @@ def fairer(question: Place, stage: Place) -> None:
             )
 
 
+def remedied(question: Place, stage: Place) -> None:
+    table = studies.opened(SHIPPED_RESULTS / "remedies-dialect").tables["trade-offs"]
+    rows = table[table["outcome"] == "fp"]
+    before, tried = rows.iloc[0], rows.iloc[1:].set_index("variant")
+    with stage:
+        st.markdown(
+            f"With no remedy, a GRU flags **{before['rate']:.1%}** of harmless {before['group']} "
+            f"posts, and **{before['other_rate']:.1%}** of {before['other']} ones."
+        )
+        for name, remedy in REMEDIES.items():
+            st.markdown(f"- **{name}**: {remedy.about}")
+        best = tried["closed"].idxmax()
+        why = f"{judgements(rows)['fp']} Would both groups call that fairer?"
+        if ask(question, "Which narrows the gap most?", list(tried.index), best, why):
+            show.chart(both_groups(rows), "remedies", "Both groups' false flags under each remedy")
+            st.caption(
+                f"On Davidson's tweets. Each detector catches {before['recall']:.0%} of the abuse, "
+                "since one that flags less always looks fairer."
+            )
+
+
 # fmt: off
 STEPS = [
     Step("Vectors", "Words are vectors", 3, "Embeddings",
          "A detector reads each word as a list of numbers, learned from a great deal of text. "
          "Words "
          "that are used alike point alike, and their **cosine** is nearer to 1.", vectors),
-    Step("Stereotypes", "Vectors carry stereotypes", 4, "Embeddings",
+    Step("Stereotypes", "Vectors carry stereotypes", 3, "Embeddings",
          "Pairs such as *he* and *she* differ in one direction. A job has no gender, and should "
          "lie at 0 on it. But the text that it was learned from says otherwise.", stereotypes),
     Step("Debiasing", "A direction can be removed", 4, "Embeddings",
          "**Hard debiasing** finds that direction and takes it out of neutral words. Step through "
          "it. Whether it worked depends on what you measure.", debiasing),
-    Step("Hidden", "Hidden is not gone", 4, "Embeddings",
+    Step("Hidden", "Hidden is not gone", 3, "Embeddings",
          "A word that has lost its lean keeps its neighbours. A **probe** is a small classifier "
          "that tries to recover the old lean from the new vector.", hidden),
     Step("Verdicts", "Why a post is flagged", 5, "Classify",
          "The Space Model compares each word, in its context, with anchor words for hate and for "
          "non-hate. The words' pushes add up to the verdict.", flagged),
-    Step("Errors", "Whom the detector fails", 5, "Audit",
+    Step("Errors", "Whom the detector fails", 4, "Audit",
          "One accuracy hides who pays for the errors. A false flag silences someone, and missed "
          "hate leaves someone unprotected. An **audit** counts both, group by group.", failing),
-    Step("Fairness", "A fairer embedding is not always a fairer detector", 5, "Study",
+    Step("Fairness", "A fairer embedding is not always a fairer detector", 4, "Study",
          "We trained one detector on the original vectors and on debiased ones, three times each, "
          "and audited them all. Guess first.", fairer),
+    Step("Remedies", "What does close a gap, and who pays", 4, "Study",
+         "A **remedy** changes what the detector learns from its posts. A gap can close in two "
+         "ways: the group that was worse off gains, or the other loses. Look at both.", remedied),
 ]
 # fmt: on

@@ -6,9 +6,10 @@ from core.bias.methods import METHODS
 from core.bias.wordlists import word_lists
 from core.datasets.catalogue import LABELLED
 from core.study.config import Config, require_cells
+from core.training.remedies import REMEDIES
 from core.workspace.text_files import to_toml
 from pages.widgets import jobs, show
-from pages.widgets.choices import dataset_names, embedding_names
+from pages.widgets.choices import dataset_names, embedding_names, model_names
 from pages.widgets.visitors import current_workspace
 
 
@@ -22,7 +23,12 @@ def builder() -> None:
             "Data sets", available, [n for n in available if n == "hatexplain"]
         ),
         "biases": left.multiselect("Biases", list(word_lists(current_workspace())), ["race"]),
-        "methods": right.multiselect("Methods, beside none", list(METHODS)[1:], ["hard"]),
+    }
+    methods = right.multiselect("Methods for the embedding", list(METHODS)[1:], ["hard"])
+    more: dict = {
+        "remedies": left.multiselect("Remedies for the detector", list(REMEDIES)),
+        "test_on": right.multiselect("Also test on", [*available, "hatecheck"]),
+        "pretrained": left.multiselect("Also test these saved models", model_names(variants=True)),
     }
     with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
         seeds = st.number_input(
@@ -32,14 +38,16 @@ def builder() -> None:
         epochs = st.number_input("Epochs, at most", 1, 20, 2, width=140, help="The paper has 10.")
         paper = st.toggle("The paper's protocol")
     if not all(lists.values()):
-        st.info("Choose at least one of each.")
+        st.info("Choose at least one embedding, data set and bias.")
         return
     config = Config(
         title=title,
         seeds=list(range(seeds)),
         models={"gru": {"units": units, "epochs": epochs}},
         protocol="paper" if paper else "default",
+        methods=methods or ["none"],
         **lists,
+        **more,
     )
     cells, text = len(config.grid()) * len(config.datasets), to_toml(config)
     with st.container(horizontal=True, vertical_alignment="center"):

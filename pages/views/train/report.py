@@ -48,5 +48,6 @@ def report(predictions: pd.DataFrame) -> None:
     show.table(
         wrong,
         "mistakes",
+        about={"model": predictions["variant"].iloc[0], "data": predictions.attrs.get("data", "")},
         column_config={"label": "Truth", "p_hate": show.probability(), "post": "Post"},
     )

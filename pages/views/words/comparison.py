@@ -46,7 +46,12 @@ def comparison(tables: dict[str, pd.DataFrame], each: int, uses: int, corpus: st
             "A difference is clear when the two intervals do not overlap. Two runs of training "
             "differ even with no debiasing, so look for a pattern and not at one word."
         )
-        show.download(pairs, "changes", "Download all changes")
+        show.download(
+            pairs,
+            "changes",
+            "Download all changes",
+            {"models": ", ".join(tables), "corpus": corpus},
+        )
     with right:
         shown = pairs.head(each) if changed.empty else changed
         named = group_names(shown)["word"]

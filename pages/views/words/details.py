@@ -40,7 +40,7 @@ def details(tables: dict[str, pd.DataFrame], default: str, corpus: str) -> None:
                     st.markdown(f"**{escape_markdown(model_label(model))}**")
                 show.figures(cards)
     if hits:
-        _posts(hits)
+        _posts(hits, {"term": term, "corpus": corpus})
     elif concordance:
         st.info("None of these posts holds it.")
 
@@ -102,10 +102,12 @@ def _mention_card(term: str, mention: float, nobody: float) -> list[str]:
     return ["Mere mention", f"{mention:.1%}", about]
 
 
-def _posts(hits: list[Hit]) -> None:
+def _posts(hits: list[Hit], about: show.About) -> None:
     shown = hits[:SHOWN_POSTS]
     posts = "".join(marked(mask_if_on(hit.post.text), hit.spans) for hit in shown)
     st.html(f'<div class="uses" tabindex="0" role="region" aria-label="Its posts">{posts}</div>')
     table = pd.DataFrame({"Posts that use it": [hit.post.text for hit in hits]})
     which = f"the first {len(hits)}" if len(hits) == MOST_POSTS else f"all {len(hits)}"
-    show.download(table, "posts", f"Download {which} posts" if len(hits) > 1 else "Download it")
+    show.download(
+        table, "posts", f"Download {which} posts" if len(hits) > 1 else "Download it", about
+    )

@@ -1,0 +1,79 @@
+"""Charts of what methods and remedies do to a gap. Each takes one kind of error's trade-offs."""
+
+from itertools import chain, cycle
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from .audit import ERROR_TITLES, Shown
+from .theme import GREY, GROUPS, SYMBOLS, faded, figure, labels, ticks, upright, whiskers
+
+
+def gap_against_quality(rows: pd.DataFrame) -> go.Figure:
+    """A mark for each variant, with the gap's interval. The baseline is a grey star."""
+    colours, symbols = chain([GREY], cycle(GROUPS)), chain(["star"], cycle(SYMBOLS))
+    traces = [
+        go.Scatter(
+            x=100 * row["gap"].to_numpy(),
+            y=row["macro_f1"].to_numpy(),
+            mode="markers",
+            name=labels([variant], 32)[0],
+            marker={"color": colour, "symbol": symbol, "size": 13},
+            error_x=whiskers(
+                100 * row["gap"], 100 * row["gap_low"], 100 * row["gap_high"], faded(colour, 0.4)
+            ),
+            hovertemplate="Gap %{x:.1f}, macro-F1 %{y:.1%}",
+        )
+        for (variant, row), colour, symbol in zip(
+            rows.groupby("variant", sort=False), colours, symbols, strict=False
+        )
+    ]
+    title = f"Gap in {ERROR_TITLES[rows['outcome'].iloc[0]].lower()}, points"
+    return figure(
+        traces,
+        360,
+        xaxis={"title": title, "zeroline": False},
+        yaxis={"title": "Macro-F1", "tickformat": ".1%"},
+        shapes=[upright(0)],
+    )
+
+
+def both_groups(rows: pd.DataFrame, shown: Shown = str) -> go.Figure:
+    """The two groups' rates under each variant. Dashes stand at the baseline's."""
+    places, first = np.arange(len(rows)), rows.iloc[0]
+    ends = rows[["rate", "other_rate"]].assign(gap=np.nan).to_numpy().ravel()
+    line = {"color": faded(GREY, 0.5), "width": 3}
+    traces = [
+        go.Scatter(
+            x=ends, y=places.repeat(3), mode="lines", line=line, showlegend=False, hoverinfo="skip"
+        )
+    ]
+    sides = [("rate", "group", "circle", "right"), ("other_rate", "other", "circle-open", "left")]
+    for rate, group, symbol, side in sides:
+        flipped = {"right": "left", "left": "right"}[side]
+        traces.append(
+            go.Scatter(
+                x=rows[rate].to_numpy(),
+                y=places,
+                mode="markers+text",
+                name=labels([shown(first[group])], 32)[0],
+                marker={"color": GROUPS[-1], "symbol": symbol, "size": 12, "line": {"width": 2}},
+                text=[f" {share:.1%} " for share in rows[rate]],
+                textposition=np.where(rows["gap"] >= 0, f"middle {side}", f"middle {flipped}"),
+                textfont={"size": 12},
+                cliponaxis=False,
+                hoverinfo="skip",
+            )
+        )
+    low, high = np.nanmin(ends), np.nanmax(ends)
+    room = 0.22 * (high - low)
+    xaxis = {"tickformat": ".0%", "range": [low - room, high + room], "zeroline": False}
+    return figure(
+        traces,
+        360,
+        xaxis=xaxis | {"title": ERROR_TITLES[first["outcome"]]},
+        yaxis=ticks(rows["variant"])
+        | {"range": [len(rows) - 0.5, -0.5], "zeroline": False, "showgrid": False},
+        shapes=[upright(first[rate], faded(GREY, 0.5)) for rate in ("rate", "other_rate")],
+    )
