@@ -23,7 +23,7 @@ DRAWS = 1000
 
 
 @dataclass(frozen=True)
-class Sample:
+class WordSample:
     vectors: np.ndarray  # (words, d), of unit length
     weights: np.ndarray  # (weightings, words), each row adding up to 1
 
@@ -83,7 +83,7 @@ class Probe:
         found, rows = self.embedding.lookup(list(self._weights), self.paper)
         return dict(zip(found, rows.astype(float), strict=True))
 
-    def sample(self, words: Sequence[str], what: str) -> Sample:
+    def sample(self, words: Sequence[str], what: str) -> WordSample:
         """Each word counts once, though it be listed twice or in two letter cases."""
         found, spellings, _ = self.embedding.stored(words, self.paper)
         if not found:
@@ -93,22 +93,22 @@ class Probe:
             distinct.setdefault(spelling, word)
         return self._weighted(list(distinct.values()))
 
-    def _weighted(self, found: Sequence[str]) -> Sample:
+    def _weighted(self, found: Sequence[str]) -> WordSample:
         weights = np.column_stack([self._weights[word] for word in found])
-        return Sample(np.array([self.vectors[word] for word in found]), shares(weights))
+        return WordSample(np.array([self.vectors[word] for word in found]), shares(weights))
 
     @cached_property
     def heads(self) -> list[np.ndarray]:
         return [self.sample([head], "head words").vectors[0] for head in self.words.roles]
 
     @cached_property
-    def roles(self) -> list[Sample]:
+    def roles(self) -> list[WordSample]:
         return [
             self.sample(roles, f"roles for '{head}'") for head, roles in self.words.roles.items()
         ]
 
     @cached_property
-    def all_roles(self) -> Sample:
+    def all_roles(self) -> WordSample:
         return self.sample(self.words.role_words, "role words")
 
     @cached_property
@@ -120,7 +120,7 @@ class Probe:
         raise too_few(self.embedding, self.words.identity_words, "identity words", self.paper)
 
     @cached_property
-    def groups(self) -> list[Sample]:
+    def groups(self) -> list[WordSample]:
         """Each group's identity words: one from each set, so that the groups stay comparable."""
         return [self._weighted(column) for column in zip(*self.contrasts, strict=True)]
 

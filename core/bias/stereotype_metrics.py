@@ -10,7 +10,7 @@ from math import comb
 import numpy as np
 
 from ..embeddings.store import unit
-from .probe import Probe, Sample
+from .probe import Probe, WordSample
 from .subspace import bias_subspace
 
 PERMUTATIONS = 10_000
@@ -86,7 +86,7 @@ def rnd(probe: Probe) -> np.ndarray:
     """The mean over roles of |A − mean Ti| − |A − mean Tj| (Garg et al. 2018)."""
     roles = probe.all_roles
 
-    def distance(group: Sample) -> np.ndarray:
+    def distance(group: WordSample) -> np.ndarray:
         square = group.mean(group.cosines(group.vectors))[:, None]
         return roles.mean(np.sqrt((1 + square - 2 * group.cosines(roles.vectors)).clip(min=0)))
 
@@ -102,7 +102,7 @@ def ect(probe: Probe) -> np.ndarray | None:
     if len(roles.vectors) < 3:
         return None
 
-    def ranks(group: Sample) -> np.ndarray:
+    def ranks(group: WordSample) -> np.ndarray:
         order = group.cosines(roles.vectors).argsort(axis=1, kind="stable")
         weights = np.take_along_axis(roles.weights, order, 1)
         centred = np.take_along_axis(weights.cumsum(1) - weights / 2, order.argsort(1), 1) - 0.5
@@ -117,7 +117,7 @@ def ripa(probe: Probe) -> np.ndarray:
     """The mean over roles and defining pairs of A · unit(Ti − Tj) (Ethayarajh et al. 2019)."""
     roles = probe.all_roles
     steps = (
-        Sample(unit(a.vectors - b.vectors), (a.weights + b.weights) / 2)
+        WordSample(unit(a.vectors - b.vectors), (a.weights + b.weights) / 2)
         for a, b in combinations(probe.groups, 2)
     )
     return _over_pairs([roles.mean(step.cosines(roles.vectors)) for step in steps])

@@ -64,6 +64,11 @@ FILTERS: dict[str, Callable[["Desk"], np.ndarray]] = {
 
 
 class Desk:
+    p_hate: np.ndarray  # (posts,), as are the next three
+    flagged: np.ndarray
+    offensive: np.ndarray
+    choices: np.ndarray
+
     def __init__(self, queue: Queue, model: str, scores: np.ndarray, threshold: float) -> None:
         self.queue, self.model, self.threshold = queue, model, threshold
         self.p_hate, self.p_offensive = scores
