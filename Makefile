@@ -31,7 +31,7 @@ test: .venv/dev-installed
 # Everything under assets/models and assets/results, from the product's own commands.
 TRAIN := $(HATELENS) train --dataset hate-mix --overwrite
 AVERAGE := $(HATELENS) models average --dataset hate-mix --overwrite
-GRU := gru --units 96 --epochs 4
+GRU := gru --units 96 --epochs 3
 VARIANTS := gender-hard gender-soft race-hard race-soft
 MODELS := space ssm semi-ssm gru $(VARIANTS:%=gru-%)
 STUDIES := fahim fahim-losses fahim-encoders sun-builtin
@@ -52,7 +52,7 @@ pass-%: first-mean
 base: pass-10 pass-11 pass-12 pass-13
 	$(AVERAGE) $^ $(^:%=first-mean) --name $@
 
-# The default detector is the mean of two runs that go on from it. `fetch gab` stops if Gab is missing.
+# `mean` is the mean of two runs that go on from it. `fetch gab` stops if Gab is missing.
 wide: base
 	$(HATELENS) fetch gab
 	$(TRAIN) space --start $< --pace 1 --epochs 3 --seed 21 --name $@
@@ -60,7 +60,15 @@ gentle: base
 	$(TRAIN) space --start $< --epochs 1 --seed 20 --name $@
 mean: wide gentle
 	$(AVERAGE) $^ --name $@
-new-space: mean
+
+# The default detector is two parts a student of roberta-base, and one part `mean`.
+teacher: .venv/installed
+	$(TRAIN) space --encoder FacebookAI/roberta-base --epochs 1 --name $@
+student: mean teacher
+	$(TRAIN) space --start mean --teacher teacher --pace 0.7 --epochs 2 --seed 30 --name $@
+distilled: student
+	$(AVERAGE) student student mean --name $@
+new-space: distilled
 	$(HATELENS) models effects $< --dataset hate-mix --posts 22000 --name $@ --overwrite
 
 new-ssm new-semi-ssm: new-%: .venv/installed

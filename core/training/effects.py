@@ -37,7 +37,7 @@ CHARACTERS = 600  # read of a post: about one window, whose cost is the square o
 EPOCHS, RATE, WARM_RATE, DECAY = 8, 1e-3, 2e-4, 0.1
 BATCH_TOKENS = 512
 DROPOUT = 0.3
-RANKING_WEIGHT, RANKING_SHARPNESS = 1.5, 20
+RANKING_WEIGHT, RANKING_SHARPNESS = 0.75, 20
 
 
 @dataclass(frozen=True)
