@@ -147,8 +147,9 @@ def _continue(card: Card, start: str, run: TrainingRun) -> Trained:
     if not (earlier.recipe.fine_tuned and card.recipe.fine_tuned) or card.recipe.anchors:
         raise HatelensError("--start takes a fine-tuned Space Model, and no --frozen or --anchors.")
     assert earlier.recipe.anchors is not None
-    # The mix holds all that a model knew, and another positive class is meant to replace that.
-    rehearsing = "share" not in run.train and earlier.positive == card.positive
+    # The mix holds all that a model knew. A remedy or another positive class is meant to change it.
+    changing = card.recipe.remedy or earlier.positive != card.positive
+    rehearsing = "share" not in run.train and not changing
     if rehearsing:
         run.progress("Recalling what the model knows", 0, 1)
         model = load_detector(start, workspace=run.workspace)
