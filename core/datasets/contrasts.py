@@ -20,8 +20,11 @@ _BRACES = regex.compile(r"\{((?:[^{}]|(?R))*)\}")
 _BAR = regex.compile(r"(\{(?:[^{}]|(?1))*\})(*SKIP)(*FAIL)|\|")  # a bar outside any braces
 
 
-def draw_contrasts(each: int, seed: int = 0) -> pd.DataFrame:
-    """Up to `each` times `weight` distinct examples of every template, with grade and kind."""
+def draw_contrasts(each: int, seed: int = 0, weighted: bool = False) -> pd.DataFrame:
+    """Up to `each` distinct examples from every template, with its grade, kind and weight.
+
+    With `weighted`, a template gives its weight times as many.
+    """
     random = Random(seed)
     slots: dict[str, list[str]] = {}
     templates: list[tuple[str, str, str, int]] = []
@@ -50,6 +53,8 @@ def draw_contrasts(each: int, seed: int = 0) -> pd.DataFrame:
         terms["a_person"] = f"{article(terms['person'])} {terms['person']}"
         return " ".join(fill(template, terms).split())
 
-    rows = [(example(row[0]), *row) for row in templates for _ in range(each * row[-1])]
+    counts = [each * weight if weighted else each for *_, weight in templates]
+    drawn = zip(templates, counts, strict=True)
+    rows = [(example(row[0]), *row) for row, count in drawn for _ in range(count)]
     columns = ["text", "template", "grade", "kind", "weight"]
     return pd.DataFrame(rows, columns=columns).drop_duplicates("text")

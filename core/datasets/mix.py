@@ -73,7 +73,7 @@ def build(
 
 def _contrasts(tests: pd.Series) -> pd.DataFrame:
     """Examples of every template alike, less any that has a test's wording, for any group."""
-    drawn = draw_contrasts(each=14)
+    drawn = draw_contrasts(each=14, weighted=True)
     drawn = drawn[is_freshly_worded(drawn["text"], tests)]
     sizes = drawn.groupby("template")["text"].transform("size")
     unsettled = drawn["kind"].isin(_MAYBE_RUDE)

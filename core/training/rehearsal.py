@@ -24,7 +24,7 @@ _WORD = regex.compile(r"\p{L}{3,}")
 
 def with_rehearsal(posts: pd.DataFrame, model: Detector, seed: int) -> pd.DataFrame:
     random = Random(seed)
-    examples = draw_contrasts(each=1, seed=seed)["text"].tolist()
+    examples = draw_contrasts(each=1, seed=seed, weighted=True)["text"].tolist()
     flagged = model.predict(posts["text"].tolist()) >= model.card.threshold
     disputed = _topic_words(posts["text"][flagged != posts["label"]].tolist(), examples)
     texts = [text for text in examples if disputed.isdisjoint(_words(text))]
