@@ -34,7 +34,7 @@ AVERAGE := $(HATELENS) models average --dataset hate-mix --overwrite
 GRU := gru --units 96 --epochs 3
 VARIANTS := gender-hard gender-soft race-hard race-soft
 MODELS := space ssm semi-ssm gru $(VARIANTS:%=gru-%)
-STUDIES := fahim fahim-losses fahim-encoders sun-builtin
+STUDIES := fahim fahim-losses fahim-encoders sun-builtin remedies-dialect remedies-targets
 AUDITED := hatecheck hatexplain sbic davidson
 
 assets: weights results
