@@ -6,6 +6,7 @@ import pandas as pd
 from ..evaluation.measures import macro_f1
 from .contrasts import ALPHA, estimate
 from .finding import ERRORS, percent
+from .rates import RateCells
 from .regression import CHANGE, GAP, Grid
 from .table import Predictions
 from .variance import variance
@@ -34,9 +35,7 @@ def trade_offs(
         if not rate[0] > other_rate[0]:
             continue
         gap = rate - other_rate
-        spread = np.hstack([variance(data, c.influences, worse, other) for c in grid[outcome]])
-        with np.errstate(divide="ignore", invalid="ignore"):  # a gap that never varies has no p
-            ends = estimate(gap, *spread)
+        ends = estimate(gap, *np.hstack([_spread(data, c, worse, other) for c in grid[outcome]]))
         gain, loss = rate[0] - rate, other_rate - other_rate[0]
         causes = {NOT_NARROWED: abs(gap) >= gap[0], BOTH_LOST: gain < 0, LOST: loss > gain}
         how = np.select(list(causes.values()), list(causes), GAINED)
@@ -64,6 +63,16 @@ def trade_offs(
         }
         parts.append(pd.DataFrame(columns))
     return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame()
+
+
+def _spread(
+    data: Predictions, cells: RateCells, worse: np.ndarray, other: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """A gap's variance, never under that of independent verdicts, and its degrees of freedom."""
+    sampled, df = variance(data, cells.influences, worse, other)
+    rate = (cells.wrong + 0.5) / (cells.verdicts + 1)  # a rate of 0 is uncertain too
+    least = rate * (1 - rate) / np.maximum(cells.verdicts, 1)
+    return np.maximum(sampled, least[worse] + least[other]), df
 
 
 def judgements(table: pd.DataFrame) -> dict[str, str]:

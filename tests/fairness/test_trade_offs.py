@@ -54,6 +54,11 @@ def test_a_trade_off_says_who_gained_and_what_it_cost(table):
     assert f"{GAINED}. The change is clear." in said
 
 
+def test_a_gap_between_two_rates_of_zero_still_has_an_interval():
+    found = core.audit(pd.concat([model("none", 80, 20), model("new", 0, 0)]), recall=0.9)
+    assert found.trade_offs["gap_low"][1] < -0.005
+
+
 def test_a_gap_that_closes_while_both_rates_rise_is_called_that():
     found = core.audit(pd.concat([model("none", 80, 20), model("bad", 99, 98)]), recall=0.9)
     assert f"But {BOTH_LOST}." in judgements(found.trade_offs)["fp"]
