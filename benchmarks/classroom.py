@@ -40,7 +40,7 @@ def _faults(page: Page, number: int) -> list[str]:
 
 def lesson(browser: Browser, server: Server, visitors: int, rounds: int = 2) -> list[str]:
     """All act before any answer is awaited. Gives the errors that were shown, and the leaks."""
-    pages, faults = [new_page(browser, 1100, 600) for _ in range(visitors)], []
+    pages, faults = [new_page(browser, 1280, 600) for _ in range(visitors)], []
     for page in pages:
         enter(page, f"{server.url}/classify", CODE)
     for turn in range(rounds):
