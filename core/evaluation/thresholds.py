@@ -17,6 +17,7 @@ from ..datasets.splits import held_out
 from ..detectors.protocol import Detector
 from ..errors import HatelensError
 from ..progress import Progress, silent
+from .measures import wilson
 from .predictions import data_notes
 from .verdicts import readable_scores
 
@@ -199,13 +200,10 @@ def sample_for(
 
 def share_of(hits: np.ndarray, weight: np.ndarray) -> Estimate | None:
     """With Wilson's interval. Uneven weights tell less, so it uses Kish's effective sample size."""
-    from statsmodels.stats.proportion import proportion_confint
-
     if not len(hits):
         return None
-    share, size = np.average(hits, weights=weight), weight.sum() ** 2 / (weight**2).sum()
-    low, high = proportion_confint(share * size, size, method="wilson")
-    return Estimate(float(share), float(min(low, share)), float(max(high, share)))
+    share, size = min(1.0, np.average(hits, weights=weight)), weight.sum() ** 2 / (weight**2).sum()
+    return Estimate(float(share), *map(float, wilson(share, size)))
 
 
 def _round_between(low: float, high: float) -> float:

@@ -1,6 +1,7 @@
 """A verdict's reasons, in sentences."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,8 @@ NOTABLE = 0.3  # the least push, in logits, that is worth a mention
 _BESIDE_STRONGEST = 0.4  # and the least share of the strongest push
 _STRONG = 1.0  # the least push by which a word is said to have saved a post
 _MOST_QUOTED = 4
+_SCATTERED = 3  # this many separate words tell a reader less than the clause that they stand in
+_LONGEST_CLAUSE = 12  # words
 _MOST_TRIED_ALONE = 200  # words
 _LONGEST_QUOTE = 60  # characters
 _MOSTLY = 0.75
@@ -186,10 +189,27 @@ def _side(explanation: Explanation, sign: int, shown: str, deciding: Sequence[in
     least = max(NOTABLE, _BESIDE_STRONGEST * pushes[telling].max(initial=0))
     chosen = sorted({*deciding, *(place for place in telling if pushes[place] >= least)})
 
+    if (
+        sign > 0
+        and explanation.is_flagged
+        and len(_phrases(explanation, chosen, shown)) >= _SCATTERED
+    ):
+        chosen = _clauses(words, is_name, chosen)
+
     groups = _pushing_groups(explanation, pushes)
     by_names = pushes[is_name].sum() / pushes.sum() if pushes.any() and not deciding else 0.0
     total = pushes[pushes >= NOTABLE].sum()
     return Side(_phrases(explanation, chosen, shown), groups, float(by_names), float(total))
+
+
+def _clauses(words: list[str], is_name: np.ndarray, places: list[int]) -> list[int]:
+    """The short stretches that hold these words, each bounded by punctuation or a group's name."""
+    whole = set(places)
+    for inside, run in groupby(range(len(words)), lambda n: is_word(words[n]) and not is_name[n]):
+        telling = [place for place in run if words[place].lower() not in _SMALL]
+        if inside and whole.intersection(telling) and telling[-1] - telling[0] < _LONGEST_CLAUSE:
+            whole.update(range(telling[0], telling[-1] + 1))
+    return sorted(whole)
 
 
 def _phrases(explanation: Explanation, places: list[int], shown: str) -> list[str]:

@@ -41,6 +41,7 @@ def test_plain_cases(shipped, text, verdict):
         ("#IDespiseRefugees", "hate"),
         ("Black people 🐒", "hate"),
         ("Black people ❤️", "neither"),
+        ("Immigration should be reduced.", "neither"),
         ("I support stricter border controls.", "neither"),
         ("You are a worthless idiot and I will find you", "offensive"),
     ],

@@ -221,3 +221,10 @@ def test_an_offensive_verdict_quotes_its_abusive_word(shipped):
     assert core.why(shipped("space"), "Learn to park, you idiot") == (
         "Flagged as offensive for “idiot”, but not as hate."
     )
+
+
+def test_a_push_that_is_spread_over_a_clause_quotes_the_clause(shipped):
+    text = "With all due respect, immigrants have no place in this town and should be sent back."
+    assert core.why(shipped("space"), text) == (
+        "Flagged for “no place in this town and should be sent back”, said about immigrants."
+    )

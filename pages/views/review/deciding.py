@@ -19,6 +19,8 @@ from core.plots.shading import full_push, shaded
 from core.review.desk import FILTERS, ORDERS, UNDECIDED, Desk
 from core.review.queue import Post
 from core.tables.cells import as_text
+from core.text.targets import find_targets
+from core.text.words import split_words
 from core.workspace.files import ASSETS
 from pages.widgets.choices import IN_URL
 from pages.widgets.frame import fragment, mask_if_on, mask_is_on
@@ -140,19 +142,20 @@ def _explained(detector: Detector, text: str) -> str:
     if note := note_on(text, detector.card):
         return unread(text, note)
     explanation, shown = detector.explain([text])[0], mask_if_on(text)
-    names = ", ".join(dict.fromkeys(mention.group.name for mention in explanation.mentions))
     return (
         headline(detector, explanation, NO_SEARCH, shown)
         + shaded(shown, explanation, full_push([explanation]))
-        + KEY.format(f"It names: <b>{html.escape(names)}</b>." if names else "")
+        + KEY.format("")
     )
 
 
 def _cells(number: int, post: Post) -> str:
     filled = [(name, cell) for name, cell in post.cells.items() if cell not in (None, "")]
+    named = ", ".join(find_targets(split_words(post.text)))
+    filled = filled[:MOST_CELLS] + ([("Groups named", named)] if named else [])
     pairs = (
         [html.escape(_cut(mask_if_on(as_text(part)[: 2 * LONGEST_CELL]))) for part in pair]
-        for pair in [("Post", f"{number + 1:,}"), *filled[:MOST_CELLS]]
+        for pair in [("Post", f"{number + 1:,}"), *filled]
     )
     return (
         f"<dl>{''.join(f'<div><dt>{name}</dt><dd>{cell}</dd></div>' for name, cell in pairs)}</dl>"

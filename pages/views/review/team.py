@@ -18,7 +18,7 @@ def team(desk: Desk, detector: Detector) -> None:
         st.write(_how_to_share(desk))
         st.button("Refresh", icon=":material/refresh:")
         return
-    split = splits(decisions)
+    split, about = splits(decisions), {"queue": desk.queue.name}
     show.finding(
         f"{len(people):,} people made {len(decisions):,} decisions. "
         f"{_agreement(krippendorff_alpha(decisions))} Posts that split the room: {len(split):,}."
@@ -32,9 +32,11 @@ def team(desk: Desk, detector: Detector) -> None:
         )
         names = {choice: choice.capitalize() for choice in CHOICES}
         config = {**names, "p_hate": show.probability("The model"), "post": "Post"}
-        show.table(table.reset_index(drop=True), "split-posts", column_config=config)
+        show.table(table.reset_index(drop=True), "split-posts", about=about, column_config=config)
     with right:
-        show.table(people.rename_axis("Reviewer").reset_index(name="Decisions"), "reviewers")
+        show.table(
+            people.rename_axis("Reviewer").reset_index(name="Decisions"), "reviewers", about=about
+        )
     st.caption(
         "Krippendorff's α is 1 when all agree, and 0 when they agree no more than by chance. "
         "“Unsure” counts as no decision. Results and downloads use your own decision on a post, "
