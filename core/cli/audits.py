@@ -22,6 +22,7 @@ from .options import (
     TextColumn,
     Threshold,
     models_named,
+    table_options,
     workspace_of,
 )
 from .output import printable, progress_bar, refuse_same, say, show_json, show_table
@@ -93,10 +94,7 @@ def audit(
                 detectors[0].card if detectors else None,
                 str(dataset),
                 positive,
-                text_column=text_column,
-                label_column=label_column,
-                hate_labels=hate_label or (),
-                label_threshold=label_threshold,
+                **table_options(text_column, label_column, hate_label, label_threshold),
                 progress=progress,
             )
             ways = [by] if by else source.groupings

@@ -25,6 +25,7 @@ from .options import (
     TextColumn,
     Threshold,
     models_named,
+    table_options,
     workspace_of,
 )
 from .output import printable, progress_bar, refuse_same, say, show_json, show_records, show_table
@@ -154,10 +155,7 @@ def evaluate(
                 detectors[0].card if detectors else None,
                 source,
                 positive,
-                text_column=text_column,
-                label_column=label_column,
-                hate_labels=hate_label or (),
-                label_threshold=label_threshold,
+                **table_options(text_column, label_column, hate_label, label_threshold),
                 progress=progress,
             )
             for source in dict.fromkeys(dataset)

@@ -14,6 +14,7 @@ from .options import (
     LabelThreshold,
     Overwrite,
     TextColumn,
+    table_options,
     workspace_of,
 )
 from .output import progress_bar, say, show_table
@@ -129,10 +130,7 @@ def _data_for(
     data = dataset_for(
         read_card(model_file(model, workspace_of())),
         dataset,
-        text_column=text_column,
-        label_column=label_column,
-        hate_labels=hate_label or (),
-        label_threshold=label_threshold,
+        **table_options(text_column, label_column, hate_label, label_threshold),
     )
     for note in data.notes:
         say(note)

@@ -16,6 +16,7 @@ from .options import (
     ModelOption,
     Overwrite,
     TextColumn,
+    table_options,
     workspace_of,
 )
 from .output import progress_bar, say, show_json, show_records, show_table
@@ -55,10 +56,7 @@ def threshold(
         data = dataset_for(
             detector.card,
             dataset,
-            text_column=text_column,
-            label_column=label_column,
-            hate_labels=hate_label or (),
-            label_threshold=label_threshold,
+            **table_options(text_column, label_column, hate_label, label_threshold),
             progress=progress,
         )
         found = run(
@@ -110,10 +108,7 @@ def adapt(
     with progress_bar(job) as progress:
         data = load_dataset(
             dataset,
-            text_column=text_column,
-            label_column=label_column,
-            hate_labels=hate_label or (),
-            label_threshold=label_threshold,
+            **table_options(text_column, label_column, hate_label, label_threshold),
             progress=progress,
             workspace=workspace,
         )

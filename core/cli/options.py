@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
@@ -51,6 +51,21 @@ JobOption = Annotated[Path | None, Option(hidden=True)]  # the folder through wh
 def models_named(models: list[str] | None, score_columns: list[str] | None) -> list[str]:
     """The default model, unless other models or columns of scores are named."""
     return list(dict.fromkeys(models or ([] if score_columns else [DEFAULT_MODEL])))
+
+
+def table_options(
+    text_column: str | None,
+    label_column: str | None,
+    hate_label: list[str] | None,
+    label_threshold: float | None,
+) -> dict[str, Any]:
+    """How to read a user's table, as `load_dataset` takes it."""
+    return {
+        "text_column": text_column,
+        "label_column": label_column,
+        "hate_labels": hate_label or (),
+        "label_threshold": label_threshold,
+    }
 
 
 def workspace_of(job: Path | None = None) -> "Workspace":

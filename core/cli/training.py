@@ -17,6 +17,7 @@ from .options import (
     Positive,
     ProtocolOption,
     TextColumn,
+    table_options,
     workspace_of,
 )
 from .output import progress_bar, say, show_json, show_table
@@ -80,10 +81,7 @@ def train(
             dataset,
             positive,
             choose(splits, protocol, "protocol"),
-            text_column=text_column,
-            label_column=label_column,
-            hate_labels=hate_label or (),
-            label_threshold=label_threshold,
+            **table_options(text_column, label_column, hate_label, label_threshold),
             progress=progress,
             workspace=workspace,
         )
@@ -143,10 +141,7 @@ def anchors(
         data = load_dataset(
             dataset,
             positive,
-            text_column=text_column,
-            label_column=label_column,
-            hate_labels=hate_label or (),
-            label_threshold=label_threshold,
+            **table_options(text_column, label_column, hate_label, label_threshold),
             progress=progress,
         )
     for note in data.notes:

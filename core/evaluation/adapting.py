@@ -43,7 +43,7 @@ def adapt(
     The two are compared on the other quarter, and on the development suite for what was forgotten.
     A post's text decides whether it is held out, so it stays held out as more are labelled.
 
-    >>> adapt(load_dataset(posts), "our-rules").finding  # doctest: +SKIP
+    >>> adapt(posts, "our-rules").finding  # doctest: +SKIP
     """
     from ..training.train import train
 
@@ -74,12 +74,13 @@ def adapt(
     progress("Comparing", 0, 1)
     own = held_out(data.split("validation"), before.card.seen - before.card.validated)
     suite = held_out(load_dataset(DEV_SUITE, workspace=workspace).posts, after.card.seen)
-    tests = {"Held-out decisions": own, "General test posts": suite}
-    right = {title: _right(some, before, after) for title, some in tests.items() if len(some)}
-    table = pd.concat(map(_figures, right, right.values()), ignore_index=True)
-    return Adaptation(
-        table, " ".join(say(r) for say, r in zip((_gain, _cost), right.values(), strict=False))
-    )
+    right = _right(own, before, after)
+    table, finding = _figures("Held-out decisions", right), _gain(right)
+    if suite.empty:
+        return Adaptation(table, finding)
+    right = _right(suite, before, after)
+    table = pd.concat([table, _figures("General test posts", right)], ignore_index=True)
+    return Adaptation(table, f"{finding} {_cost(right)}")
 
 
 def _right(posts: pd.DataFrame, before: Detector, after: Detector) -> pd.DataFrame:

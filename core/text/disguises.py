@@ -35,7 +35,7 @@ def common_words() -> frozenset[str]:
     return frozenset(words.split())
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 15)
 def normalise(word: str) -> str:
     """Undo what hides a word from a model: odd code points, stretching, digits for letters."""
     if not word.isascii():

@@ -91,7 +91,7 @@ def split_words(text: str) -> Words:
     return Words(text, spans, forms)
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 15)
 def _read_word(word: str, hashtag: bool) -> list[tuple[int, int, str]]:
     """Each of the words that were typed as this one: its start, its end and its form."""
     form = normalise(word)

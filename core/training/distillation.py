@@ -32,8 +32,7 @@ def taught(
 
     Those are `soft_label` and `soft_offensive`. For a post, each is the mean of its label and the
     teacher's score, by the label's trust. No variation is a post of the data set, or has a test
-    suite's wording. The result is the same for every seed,
-    so that runs can share the teacher's work.
+    suite's wording. The result is the same for every seed, so that runs share the teacher's work.
     """
     if "share" not in posts:
         posts = posts.assign(share=1.0, source="")

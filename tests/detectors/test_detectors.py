@@ -42,7 +42,7 @@ def test_contributions_and_the_logit_of_no_words_add_up_to_the_logit(shipped, na
     assert explanation.p_hate == pytest.approx(shipped(name).predict([text])[0], abs=1e-4)
 
 
-@pytest.mark.parametrize("text", [HATEFUL, "My neighbour bakes lovely bread"])
+@pytest.mark.parametrize("text", [HATEFUL, "What a stupid woman"])
 def test_a_grus_gradients_explain_the_way_from_a_post_of_unknown_words(shipped, text):
     explanation = shipped("gru").explain([text], gradient_steps=200)[0]
     unknown = shipped("gru").score(["𐌀𐌁 " * len(explanation.spans)]).logits["hate"]

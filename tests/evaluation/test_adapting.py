@@ -45,3 +45,6 @@ def test_one_button_learns_a_communitys_rule_and_forgets_little(open_page, works
         for model in (shipped("space"), core.load_detector("age-rules"))
     )
     assert before < after and after >= 0.8
+    assert (
+        core.classify(core.load_detector("age-rules"), "You idiot").at[0, "category"] == "offensive"
+    )

@@ -2,6 +2,7 @@ from dataclasses import replace
 from random import Random
 
 import numpy as np
+from sklearn.metrics import roc_auc_score
 
 import core
 from core.detectors.card import Recipe
@@ -33,8 +34,9 @@ def test_a_student_learns_from_its_teacher_what_its_labels_lack(posts_file, work
     posts, training = data.posts.copy(), data.posts["split"] == "train"
     posts.loc[training, "label"] = np.random.default_rng(0).integers(2, size=training.sum())
     posts["trust"] = np.where(training, 0.0, 1.0)
-    recipe = Recipe(kind="space", teacher="teacher", epochs=2)
+    recipe = Recipe(kind="space", teacher="teacher", epochs=4)
     card, weights = fit_model(recipe, replace(data, posts=posts), "student", workspace)
-    texts = data.split("test")["text"].tolist()
-    p_hate = restore(card, weights, workspace).predict(texts)
-    assert np.corrcoef(p_hate, teacher.predict(texts))[0, 1] > 0.5
+    student, fresh = restore(card, weights, workspace), data.posts[~training]
+    texts = posts["text"][training].tolist()
+    assert np.corrcoef(student.predict(texts), teacher.predict(texts))[0, 1] > 0.7
+    assert roc_auc_score(fresh["label"], student.predict(fresh["text"].tolist())) > 0.65

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import core
@@ -18,7 +19,7 @@ def agreement(workspace):
     texts = draw_contrasts(each=1, seed=21).sample(200, random_state=2)["text"]
     texts = texts[texts.str.len().between(25, 70)].head(25).tolist()
     card, weights = read_model("space", workspace)
-    reference = sampled_values(restore(card, weights, workspace), texts, pairs=8)
+    reference = sampled_values(restore(card, weights, workspace), texts, pairs=32)
 
     def measure(weights):
         return correlations(contributions(restore(card, weights, workspace), texts), reference)[0]
@@ -51,7 +52,8 @@ def test_a_run_stopped_at_its_head_does_not_fine_tune_again_and_keeps_what_its_s
         if stage == "Teaching word effects":
             raise KeyboardInterrupt
 
-    dataset = core.load_dataset(posts_file)
+    posts = pd.read_csv(posts_file)
+    dataset = core.load_dataset(posts.assign(text=posts["text"] + " again"))  # new to the model
     recipe = Recipe(kind="space", start="space", epochs=1, pace=0.01)
     with pytest.raises(KeyboardInterrupt):
         fit_model(recipe, dataset, "further", workspace, stop_at_the_head, effects=True)

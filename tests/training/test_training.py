@@ -175,6 +175,6 @@ def test_three_grades_teach_an_offensive_space_and_two_do_not(dataset, tmp_path)
     p_offensive = trained.score(held["text"].tolist()).p_offensive
     assert metrics.roc_auc_score(held["grade"] == "offensive", p_offensive) > 0.85
     assert trained.explain([held["text"].iloc[0]])[0].p_offensive == pytest.approx(p_offensive[0])
-    recipe = Recipe(kind="space", start="three", epochs=1)
+    recipe = Recipe(kind="space", epochs=1)
     card, weights = fit_model(recipe, dataset, "two", default_workspace())
     assert not card.recipe.anchors.offensive and "offensive.anchors" not in weights
