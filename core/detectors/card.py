@@ -116,11 +116,16 @@ class Card(BaseModel):
         english = self.dataset == "hate-mix" if self.english is None else self.english
         return english and self.recipe.encoder == MINILM
 
+    @property
+    def trained_on(self) -> frozenset[int]:
+        """The posts that it has seen, less those that only validated it."""
+        return self.seen - self.validated
+
     def learned(self, data_checksum: str) -> frozenset[int]:
         """The posts that may not validate this model, or one that starts from it, on this data."""
         if not self.validated and not self.recipe.sources and data_checksum == self.data_checksum:
             return frozenset()  # the file does not tell, but these are the splits it was made with
-        return self.seen - self.validated
+        return self.trained_on
 
     def with_recipe(self, **changes: Any) -> "Card":
         return self.model_copy(update={"recipe": self.recipe.model_copy(update=changes)})

@@ -72,7 +72,7 @@ def adapt(
         workspace=workspace,
     )
     progress("Comparing", 0, 1)
-    own = held_out(data.split("validation"), before.card.seen - before.card.validated)
+    own = held_out(data.split("validation"), before.card.trained_on)
     suite = held_out(load_dataset(DEV_SUITE, workspace=workspace).posts, after.card.seen)
     right = _right(own, before, after)
     table, finding = _figures("Held-out decisions", right), _gain(right)

@@ -49,7 +49,7 @@ def evaluation_of(predictions: pd.DataFrame) -> Evaluation:
     about = predictions.attrs
     summary = quality_scores(predictions) | ranking_scores(predictions)
     return Evaluation(predictions, summary | {
-        "intervals": intervals(predictions),
+        "intervals": intervals(predictions, summary["average_precision"]),
         "model": predictions["variant"].iloc[0],
         "dataset": about["dataset"],
         "split": about.get("split"),
@@ -87,15 +87,15 @@ def ranking_scores(predictions: pd.DataFrame) -> dict[str, float | None]:
     }
 
 
-def intervals(predictions: pd.DataFrame) -> dict[str, list[float]]:
+def intervals(predictions: pd.DataFrame, average_precision: float | None) -> dict[str, list[float]]:
     """At 95%. Average precision's takes the hateful posts for its sample (Boyd et al. 2013)."""
     counts = predictions["label"].value_counts()
     found = {
         name: interval(measure, len(predictions) if name == "accuracy" else counts.min())
         for name, measure in measured(predictions).items()
     }
-    if (precision := ranking_scores(predictions)["average_precision"]) is not None:
-        found["average_precision"] = wilson(precision, counts[1])
+    if average_precision is not None:
+        found["average_precision"] = wilson(average_precision, counts[1])
     return {name: [float(low), float(high)] for name, (low, high) in found.items()}
 
 

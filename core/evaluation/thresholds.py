@@ -5,7 +5,7 @@ sample. Each one therefore also stands for the unlabelled posts that score about
 """
 
 from collections.abc import Sequence, Set
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -96,7 +96,7 @@ class Sample:
         self._require_recall()
         own = np.average(self.hate, weights=self.weight)
         weight = self.weight * np.where(self.hate, prevalence / own, (1 - prevalence) / (1 - own))
-        return Sample(self.p_hate, self.hate, weight, self.unreached, self.everyone, prevalence)
+        return replace(self, weight=weight, prevalence=prevalence)
 
     def reaches(self, lowest: float = 0.0) -> bool:
         """Whether the labelled posts can speak for the posts from this score up."""
@@ -245,9 +245,7 @@ def threshold(
     posts = posts.assign(p_hate=readable_scores(detector, posts["text"].tolist(), progress)[0])
     others = dataset.unlabelled if split == "all" else ()
     unlabelled = readable_scores(detector, others, progress)[0]
-    learned = (
-        card.learned(dataset.checksum) if split == "validation" else card.seen - card.validated
-    )
+    learned = card.learned(dataset.checksum) if split == "validation" else card.trained_on
     sample = sample_for(posts, unlabelled, learned, prevalence)
     if not len(sample.hate):
         raise HatelensError(f"{card.name} has learned from these posts, or cannot read them.")

@@ -21,4 +21,4 @@ def decided_sample(labelled: pd.DataFrame, p_hate: np.ndarray, card: Card) -> Sa
     """The decided posts, each standing for the undecided ones that score about the same."""
     flaggable = ["hate"] if card.positive == "hate" else ["hate", "offensive"]
     posts = labelled.assign(label=labelled["label"].isin(flaggable), p_hate=p_hate[labelled.index])
-    return sample_for(posts, np.delete(p_hate, labelled.index), card.seen - card.validated)
+    return sample_for(posts, np.delete(p_hate, labelled.index), card.trained_on)

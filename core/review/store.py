@@ -7,7 +7,6 @@ import sqlite3
 from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import count
-from pathlib import Path
 
 import pandas as pd
 import regex
@@ -16,7 +15,7 @@ from ..errors import HatelensError, as_user_error
 from ..tables.cells import plain_cell
 from ..tables.reading import find_column, need_column, read_table, text_columns, texts_of
 from ..text.words import MAX_CHARACTERS, is_blank
-from ..workspace.files import ASSETS, atomic_write, safe_name
+from ..workspace.files import ASSETS, atomic_write, free_file, safe_name
 from ..workspace.folders import Workspace
 from .files import split_off_decisions
 from .queue import SCHEMA, Queue, add_decisions
@@ -66,8 +65,12 @@ def create_queue(
             f"A post has {longest:,} characters, and the limit is {MAX_CHARACTERS:,}. Split it."
         )
     text_column = text_column or need_column(table, None, text_columns(table), "text")
-    file = _checksum([text_column, *table.columns, *_rows(table)])
+    rows = _rows(table)
+    file = _checksum([text_column, *table.columns, *rows])
     table, reviewers = split_off_decisions(table)
+    if reviewers:  # their columns are gone
+        rows = _rows(table)
+    stem = regex.sub(r"[^\p{L}\p{Nd}_]+", "-", name.lower()).strip("-")[:50] or "queue"
     about = {
         "id": secrets.token_hex(8),
         "size": len(table),
@@ -82,7 +85,7 @@ def create_queue(
             with suppress(HatelensError):
                 if queue.about["file"] == file:
                     return queue
-        queue = Queue(_free_file(name, workspace), workspace, workspace)
+        queue = Queue(free_file(workspace.folder("queues"), stem, SUFFIX), workspace, workspace)
         workspace.require_room(queue.path)
         with (
             atomic_write(queue.path) as scratch,
@@ -93,9 +96,7 @@ def create_queue(
             database.executescript(SCHEMA)
             facts = [(key, json.dumps(value)) for key, value in about.items()]
             database.executemany("INSERT INTO about VALUES (?, ?)", facts)
-            database.executemany(
-                "INSERT INTO posts VALUES (?, ?, ?)", zip(count(), texts, _rows(table))
-            )
+            database.executemany("INSERT INTO posts VALUES (?, ?, ?)", zip(count(), texts, rows))
             for number, reviewer in enumerate(reviewers):
                 key = queue.reviewer if reviewer.is_me else f"earlier {number}"
                 database.execute("INSERT INTO reviewers VALUES (?, ?)", (key, reviewer.name))
@@ -123,13 +124,6 @@ def delete_queue(queue: Queue) -> None:
 def _require_keeper(queue: Queue) -> None:
     if not queue.is_mine:
         queue.person.require_owner("change a shared queue")
-
-
-def _free_file(name: str, workspace: Workspace) -> Path:
-    stem = regex.sub(r"[^\p{L}\p{Nd}_]+", "-", name.lower()).strip("-")[:50] or "queue"
-    names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-    paths = (workspace.folder("queues") / f"{each}{SUFFIX}" for each in names)
-    return next(path for path in paths if not path.exists())
 
 
 def _rows(table: pd.DataFrame) -> list[str]:

@@ -52,7 +52,7 @@ def average_models(
     }
     validation = validation_posts(dataset, cards)
     seen = frozenset().union(*(card.seen for card in cards))
-    learned = frozenset().union(*(card.seen - card.validated for card in cards))
+    learned = frozenset().union(*(card.trained_on for card in cards))
     card = first.model_copy(
         update={
             "name": target.stem,

@@ -44,7 +44,7 @@ def change_group(text: str, random: Random) -> str:
 
 def change_sentiment(text: str, random: Random) -> str:
     """With another word of praise or blame. One with the same ending usually fits the grammar."""
-    by_ending = _sentiment_words()
+    by_ending = _by_ending()
     found = [
         w for w in _WORD.finditer(text) if w[0].lower() in by_ending.get(w[0][-3:].lower(), ())
     ]
@@ -79,7 +79,7 @@ def variation(text: str, random: Random) -> str:
 
 
 @cache
-def _sentiment_words() -> dict[str, list[str]]:
+def _by_ending() -> dict[str, list[str]]:
     by_ending: dict[str, list[str]] = {}
     for side in vader():
         for word in filter(is_real_word, side):

@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from ..errors import HatelensError, as_user_error
@@ -31,6 +32,12 @@ def safe_name(name: str, what: str) -> str:
             f"'{name}' cannot be a {what}'s name. Use up to 64 letters, digits, - and _."
         )
     return name.lower()
+
+
+def free_file(folder: Path, stem: str, suffix: str) -> Path:
+    """A file that is not there yet: under this name, or else with -2, -3 and so on."""
+    names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return next(path for name in names if not (path := folder / f"{name}{suffix}").exists())
 
 
 def checksum(path: Path) -> str:

@@ -1,19 +1,19 @@
 """What the decisions say of the model, and the two ways to act on that."""
 
 from functools import partial
-from itertools import count
 
 import pandas as pd
 import streamlit as st
 
 from core.detectors.kinds import DEFAULT_MODEL
 from core.detectors.protocol import Detector
-from core.detectors.store import new_file, save_with_threshold, saved_file
+from core.detectors.store import SUFFIX, new_file, save_with_threshold
 from core.errors import HatelensError
 from core.evaluation.thresholds import Estimate, OperatingPoint, Sample
 from core.review.desk import Desk
 from core.review.lessons import decided_sample, labelled_posts
 from core.tables.writing import to_json_lines
+from core.workspace.files import free_file
 from core.workspace.jobs import Job
 from pages.widgets import jobs, show
 from pages.widgets.choices import IN_URL, model_label, pick_one
@@ -130,16 +130,13 @@ def _learn(labelled: pd.DataFrame, desk: Desk, detector: Detector) -> None:
         f"{len(labelled):,} decisions, and is tested on the rest. It takes about a minute."
     )
     if st.button("Learn from these decisions", type="primary", disabled=labelled.empty):
-        name = new_file(_free_name(f"{desk.queue.name[:50]}-rules"), current_workspace()).stem
+        workspace = current_workspace()
+        free = free_file(workspace.folder("models"), f"{desk.queue.name[:50]}-rules", SUFFIX)
+        name = new_file(free.stem, workspace).stem
         options = {"dataset": ("decisions.jsonl", to_json_lines(labelled)), "name": name}
         jobs.start("adapt", model, name, options)
     if job:
         _adaptation(job)
-
-
-def _free_name(stem: str) -> str:
-    names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-    return next(name for name in names if not saved_file(name, current_workspace()).exists())
 
 
 def _adaptation(job: Job) -> None:
