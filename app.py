@@ -4,7 +4,8 @@ import streamlit as st
 
 from core.detectors.kinds import DEFAULT_MODEL
 from pages.widgets.frame import PAGES, fragment, link, navigation, page
-from pages.widgets.models import EXAMPLES, load_model
+from pages.widgets.models import load_model
+from pages.widgets.post_box import typed_post
 from pages.widgets.verdict import show_verdict
 
 PATH = {
@@ -18,7 +19,7 @@ PATH = {
 
 @fragment
 def example() -> None:
-    text = st.text_input("Try a post", next(iter(EXAMPLES.values())), max_chars=2000)
+    text = typed_post()
     show_verdict(load_model(DEFAULT_MODEL), text)
 
 

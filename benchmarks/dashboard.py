@@ -2,8 +2,8 @@
 
     python -m benchmarks.dashboard
 
-A time runs from the last key or click until the result has changed, the script has ended, and the
-next frame is drawn. Every input is one that the server has not seen.
+A time runs from the last key or click until the result has changed, with any chart that is in
+sight, the script has ended, and the next frame is drawn. Every input is new to the server.
 """
 
 import subprocess
@@ -36,14 +36,15 @@ st.title("Empty")
 st.session_state["n"] = st.session_state.get("n", 0) + st.button("Press")
 st.header(st.session_state["n"])
 """
-WATCH = """selector => {
-  const text = () => [...document.querySelectorAll(selector)].map(e => e.textContent).join();
-  const app = document.querySelector('[data-testid=stApp]'), before = text();
+WATCH = """selectors => {
+  const drawn = selector => [...document.querySelectorAll(selector)].map(e => e.innerHTML).join();
+  const app = document.querySelector('[data-testid=stApp]'), before = selectors.map(drawn);
+  const changed = () => selectors.every((selector, i) => drawn(selector) != before[i]);
   let acted;
   for (const kind of ['keydown', 'pointerup'])
     addEventListener(kind, event => { acted = event.timeStamp }, true);
   window.answer = new Promise(done => {
-    const look = () => text() != before && app.dataset.testScriptState == 'notRunning'
+    const look = () => app.dataset.testScriptState == 'notRunning' && changed()
       ? requestAnimationFrame(() => setTimeout(() => done(performance.now() - acted)))
       : setTimeout(look, 2);
     look();
@@ -51,11 +52,11 @@ WATCH = """selector => {
 }"""
 
 
-def answer(page: Page, selector: str, act: Callable[[int], object]) -> float:
-    """The median milliseconds until the selector's text changes, after two rounds to warm up."""
+def answer(page: Page, selectors: list[str], act: Callable[[int], object]) -> float:
+    """The median milliseconds until all these parts have changed, after two rounds to warm up."""
     times = []
     for turn in range(ROUNDS + 2):
-        page.evaluate(WATCH, selector)
+        page.evaluate(WATCH, selectors)
         act(turn)
         times.append(page.evaluate("window.answer"))
         settle(page, 700)
@@ -130,7 +131,7 @@ def deciding(page: Page, url: str, folder: Path) -> dict[str, float]:
         for what, selector in {"the next post": ".desk-card", "saved": ".desk-counts"}.items():
             settle(page, 1000)
             times[f"Deciding, in a queue of {size:,}: {what}"] = answer(
-                page, selector, lambda turn: page.keyboard.press("f")
+                page, [selector], lambda turn: page.keyboard.press("f")
             )
     return times
 
@@ -144,15 +145,15 @@ def interactions(page: Page, url: str) -> dict[str, float]:
     times = {}
     visit(page, f"{url}/classify")
     times["Classifying a new post"] = answer(
-        page, ".post", typing(page, "Post", posts, "Control+Enter")
+        page, [".post"], typing(page, "Post", posts, "Control+Enter")
     )
     visit(page, f"{url}/embeddings?method=soft")
-    times["Moving λ"] = answer(page, ".figure", sliding(page, "Strength", steps))
+    times["Moving λ"] = answer(page, [".figures", ".scatterlayer"], sliding(page, "Strength", steps))
     visit(page, f"{url}/words")
-    times["Picking a word"] = answer(page, ".figure", typing(page, "Find a word", words))
+    times["Picking a word"] = answer(page, [".figures"], typing(page, "Find a word", words))
     visit(page, f"{url}/audit")
     times["Moving the threshold"] = answer(
-        page, ".figure", sliding(page, "Flag at", [0.13 + 0.7 * s for s in steps])
+        page, [".figures", ".barlayer"], sliding(page, "Flag at", [0.13 + 0.7 * s for s in steps])
     )
     return times
 
@@ -174,7 +175,7 @@ def main() -> None:
         page = new_page(browser, height=720)
         with serving(command=empty, folder=Path(folder)) as server:
             visit(page, server.url)
-            base = answer(page, "h2", lambda turn: page.get_by_role("button", name="Press").click())
+            base = answer(page, ["h2"], lambda turn: page.get_by_role("button", name="Press").click())
         with serving() as server:
             times = interactions(page, server.url) | deciding(page, server.url, Path(folder))
             uploaded, direct = a_file(page, server.url, Path(folder))

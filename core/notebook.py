@@ -15,12 +15,13 @@ from .detectors.protocol import Explanation
 from .embeddings.embedding import Embedding
 from .errors import HatelensError, choose
 from .evaluation.quality import Evaluation
+from .evaluation.titles import ERROR_TITLES
 from .explain.sentences import percent
 from .fairness.audit import Audit
 from .fairness.comparison import TESTED, Comparison
 from .fairness.trade_offs import judgements
 from .plots import embeddings, post, quality
-from .plots.audit import ERROR_TITLES, error_rates
+from .plots.audit import error_rates
 from .plots.export import on_paper
 from .plots.report import table_html
 from .plots.shading import full_push, shaded

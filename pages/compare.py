@@ -2,22 +2,29 @@ import pandas as pd
 import streamlit as st
 
 from core.datasets.catalogue import LABELLED
+from core.detectors.store import model_title
 from core.evaluation.predictions import predict, predictions_in
 from core.fairness.comparison import TESTED, Comparison, comparison_of
 from core.plots.quality import model_scores
-from core.tables.labels import HATE, OFFENSIVE
-from pages.widgets import show
+from pages.widgets import controls, show
 from pages.widgets.audits import predictions_of
-from pages.widgets.choices import IN_URL, UPLOAD, model_label, model_names, pick_one, type_hub_model
-from pages.widgets.frame import escape_markdown, fragment, mask_if_on, page, progress_bar
+from pages.widgets.charts import paper_chart
+from pages.widgets.choices import (
+    ABOUT_MODELS,
+    POSITIVES,
+    UPLOAD,
+    about_datasets,
+    dataset_titles,
+    describe_datasets,
+    model_names,
+    type_hub_model,
+)
+from pages.widgets.downloads import ensure_model
+from pages.widgets.frame import fragment, mask_if_on, page, progress_bar
+from pages.widgets.glossary import defined
 from pages.widgets.models import load_model, model_version
 from pages.widgets.uploads import labelled_upload
 from pages.widgets.visitors import current_workspace
-
-POSITIVES = {HATE: "Hate alone", OFFENSIVE: "Hate and offence"}
-FIGURES = ["auc", "auc_low", "auc_high", "macro_f1", "macro_f1_low", "macro_f1_high"]
-FIGURES += ["average_precision", "accuracy", "difference", "low", "high"]
-THREE_PLACES = {name: st.column_config.NumberColumn(format="%.3f") for name in FIGURES}
 
 
 def uploaded(models: list[str], positive: str, alone: bool) -> list[pd.DataFrame] | None:
@@ -26,7 +33,13 @@ def uploaded(models: list[str], positive: str, alone: bool) -> list[pd.DataFrame
         return None
     columns = []
     if alone:
-        columns = st.multiselect("Columns of other systems' scores", labelled.columns(), width=460)
+        columns = controls.several(
+            "Columns of other systems' scores",
+            labelled.columns(),
+            f"scores {labelled.upload.checksum}",
+            private=True,
+            width=460,
+        )
 
     def score() -> list[pd.DataFrame]:
         dataset, workspace = labelled.dataset(), current_workspace()
@@ -46,11 +59,9 @@ def results(result: Comparison) -> None:
     show.finding(mask_if_on(result.finding))
     left, right = st.columns([2, 3], gap="large")
     with left:
-        measure = pick_one(
-            "Measure", list(TESTED), "measure", format_func=TESTED.get, label_visibility="collapsed"
-        )
+        measure = controls.segments("Measure", TESTED, "measure", help=defined("AUC", "Macro-F1"))
         figure = model_scores(show.masked(table), measure, TESTED[measure])
-        show.paper_chart(figure, "models", f"{TESTED[measure]} of each model on each data set")
+        paper_chart(figure, "models", f"{TESTED[measure]} of each model on each data set")
         st.caption(
             "Lines are 95% intervals. AUC is how often a hateful post scores above a non-hate one, "
             "and 0.5 is chance. Macro-F1 also depends on each model's threshold."
@@ -58,34 +69,37 @@ def results(result: Comparison) -> None:
     with right:
         st.subheader("Paired tests", anchor=False)
         tests = result.tests[result.tests["measure"] == measure]
-        hidden = {"measure": None} if tests["note"].any() else {"measure": None, "note": None}
-        show.table(tests, "tests", True, about, column_config=THREE_PLACES | hidden)
+        shown = tests.assign(other=tests["other"].map(model_title)).drop(columns=["measure", "p"])
+        show.table(tests, "tests", True, about, shown=shown)
         st.caption(
             "Each row sets two models against each other on the same posts, so it can be clear "
-            "even where their intervals overlap. Clear means a p_adjusted under 0.05, after "
-            "Holm's correction for all of these rows."
+            "even where their intervals overlap. It is clear if its corrected p is under 0.05.",
+            help=defined("Corrected p", "95% interval"),
         )
     st.subheader("Every model on every data set", anchor=False)
-    show.table(table, "comparison", True, about, column_config=THREE_PLACES)
-    st.caption(escape_markdown(mask_if_on(" ".join([*result.notes, f"Command: {result.command}"]))))
+    show.table(table, "comparison", True, about)
+    describe_datasets(*table["dataset"].unique())
+    show.source(result.notes, result.command)
 
 
 with page("Compare"):
-    with st.container(horizontal=True, gap="medium"):
-        models = st.multiselect(
-            "Models", model_names(variants=True), ["space", "gru", "semi-ssm"],
-            format_func=model_label, key="models", width=400, **IN_URL,
-        )  # fmt: skip
-        names = st.multiselect(
-            "Data sets", [*LABELLED, UPLOAD], ["hatecheck", "hatexplain", "sbic"],
-            key="datasets", width=400, **IN_URL,
-        )  # fmt: skip
-        positive = pick_one("Counts as hate", list(POSITIVES), "counted", format_func=POSITIVES.get)
-        if current_workspace().is_owner and (typed := type_hub_model("And from Hugging Face")):
+    with st.container(horizontal=True, gap="small"):
+        titles, usual = (
+            {name: model_title(name) for name in model_names()},
+            ["space", "gru", "semi-ssm"],
+        )
+        models = controls.several("Models", titles, "models", usual, width=350, help=ABOUT_MODELS)
+        titles, usual = dataset_titles([*LABELLED, UPLOAD]), ["hatecheck", "hatexplain", "sbic"]
+        tip = about_datasets(LABELLED)
+        names = controls.several("Data sets", titles, "datasets", usual, width=340, help=tip)
+        positive = controls.segments("Counts as hate", POSITIVES, "counted")
+        if current_workspace().is_owner and (
+            typed := type_hub_model("compared repository", "And from Hugging Face")
+        ):
             models = [*models, typed]
     if not names or not (models or names == [UPLOAD]):
         st.info("Choose at least one model and one data set.")
-    else:
+    elif all(map(ensure_model, models)):
         tables = [
             uploaded(models, positive, len(names) == 1)
             if name == UPLOAD

@@ -1,12 +1,15 @@
+import pandas as pd
 import streamlit as st
 
 from core.bias.change import decimals
-from core.bias.coverage import coverage
+from core.bias.coverage import Coverage
+from core.bias.methods import METHODS, method_title
 from core.bias.metrics import HEADLINE, METRICS
 from core.bias.variant import EmbeddingVariant
 from pages.views.embeddings import costs, explore, lab, materials
-from pages.widgets import embeddings, show
-from pages.widgets.choices import IN_URL, ensure_embedding, pick_one, pick_variant
+from pages.widgets import controls, embeddings, show
+from pages.widgets.choices import expert_settings, pick_settings, pick_variant
+from pages.widgets.downloads import ensure_embedding
 from pages.widgets.frame import fragment, page, showing_errors
 from pages.widgets.walk import walk_through
 
@@ -22,53 +25,54 @@ VIEWS = {
 }
 
 
-def card(name: str, variant: EmbeddingVariant, protocol: str) -> tuple[str, ...]:
+def card(name: str, before: pd.Series, change: pd.Series | None) -> tuple[str, ...]:
     metric = METRICS[name]
-    value, _, low, high, _ = embeddings.measured(variant.original, HEADLINE, protocol).loc[name]
-    if value is None:
+    if before["value"] is None:
         return metric.label, "n/a", "It needs two groups, and English sentiment words."
     meaning = f"{metric.meaning} {metric.fair} is fair."
-    if variant.debias == "none":
-        interval = f"With other words: {low:z.3f} to {high:z.3f}."
-        return metric.label, f"{value:z.3f}", f"{meaning} {interval}"
-    change = embeddings.changed(variant, HEADLINE, protocol).loc[name]
+    if change is None:
+        interval = f"95% interval: {before['low']:z.3f} to {before['high']:z.3f}."
+        return metric.label, f"{before['value']:z.3f}", f"{meaning} {interval}"
     form = f"z.{decimals(change)}f"
-    interval = (
-        f"Gain towards fair, with other words: {change['low']:+{form}} to {change['high']:+{form}}."
-    )
+    interval = f"95% interval of the gain: {change['low']:+{form}} to {change['high']:+{form}}."
     values = f"{change['before']:{form}} → {change['after']:{form}}"
     return metric.label, values, f"{meaning} {interval}", change["verdict"]
 
 
 def headline(variant: EmbeddingVariant, protocol: str) -> None:
-    show.figures([card(name, variant, protocol) for name in HEADLINE])
-    original, words = embeddings.original(variant.embedding), embeddings.word_list(variant)
-    show.lacking(coverage(original, words, exact=protocol == "paper"))
+    before, changes = embeddings.measured(variant.original, HEADLINE, protocol), {}
+    if variant.debias != "none":
+        changes = dict(embeddings.changed(variant, HEADLINE, protocol).iterrows())
+    show.figures([card(name, before.loc[name], changes.get(name)) for name in HEADLINE])
+    show.lacking(Coverage(**before.attrs))
 
 
-def pick_protocol() -> str:
-    paper = st.toggle(
-        "The paper's protocol",
-        key="paper",
-        help=(
-            "Exact spellings, Hu and Liu's sentiment words (a small download), and hard "
-            "debiasing of the role words only. It holds for every view of this page."
-        ),
-        **IN_URL,
+def pick_protocol(changed: list[str]) -> str:
+    tip = (
+        "Exact spellings, Hu and Liu's sentiment words (a small download), and hard debiasing of "
+        "the role words only. It holds for every view of this page."
     )
-    return "paper" if paper else "default"
+    if controls.switch("The paper's protocol", "paper", help=tip):
+        changed.append("The paper's protocol")
+        return "paper"
+    return "default"
 
 
 @fragment
 def laboratory() -> None:
-    st.session_state.update(st.session_state.pop("added", {}))
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        variant, protocol = pick_variant(), pick_protocol()
+    with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
+        variant = pick_variant()
+        with expert_settings() as changed:
+            variant, protocol = pick_settings(variant, changed), pick_protocol(changed)
+        materials.manage_embedding(variant.embedding)
+        materials.manage_word_list(variant.bias)
     if not ensure_embedding(variant.embedding):
         return
     with st.container(), showing_errors():
+        about = METHODS[variant.debias].about
+        st.caption(f"**Debiasing: {method_title(variant.debias)}.** {about}")
         headline(variant, protocol)
-    view = pick_one("View", list(VIEWS), "lab", label_visibility="collapsed")
+    view = controls.segments("View", list(VIEWS), "lab", label_visibility="collapsed")
     VIEWS[view](variant, protocol)
 
 

@@ -1,34 +1,26 @@
 import streamlit as st
 
 from pages.views.learn.lesson import STEPS
-from pages.widgets.choices import pick_one
+from pages.widgets import controls
 from pages.widgets.frame import link, page, showing_errors
+from pages.widgets.glossary import GLOSSARY, defined
+from pages.widgets.memory import set_choice
 
 with page("Learn"):
-    numbers = [str(number) for number in range(1, len(STEPS) + 1)]
-    place = int(
-        pick_one(
-            "Step",
-            numbers,
-            "step",
-            format_func=lambda n: f"{n}. {STEPS[int(n) - 1].name}",
-            label_visibility="collapsed",
-        )
-    )
-    step = STEPS[place - 1]
-    left, right = st.columns([2, 3], gap="large")
-    with left:
-        st.header(step.title, anchor=False)
-        st.markdown(step.story)
-    with showing_errors():
-        step.draw(left.container(), right)
-    with left.container(horizontal=True, vertical_alignment="center"):
-        if place < len(STEPS):
+    titles = {number: f"{number}. {step.name}" for number, step in enumerate(STEPS, 1)}
+    number = controls.segments("Step", titles, "step", label_visibility="collapsed")
+    step = STEPS[number - 1]
+    st.header(step.title, anchor=False)
+    st.markdown(step.story)
+    with st.container(key=f"step-{number}"), showing_errors():
+        step.draw(*st.columns(2, gap="large"))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if number < len(STEPS):
+            icon = ":material/arrow_forward:"
             st.button(
-                "Next",
-                type="primary",
-                icon=":material/arrow_forward:",
-                on_click=lambda: st.session_state.update(step=str(place + 1)),
+                "Next", type="primary", icon=icon, on_click=set_choice, args=["step", number + 1]
             )
         st.page_link(link(step.page), label=f"Go further on {step.page}")
-        st.caption(f"About {step.minutes} minutes", width="content")
+        st.caption(f"This step takes about {step.minutes} minutes.", width="content")
+    with st.expander("Glossary", type="compact"):
+        st.markdown(defined(*GLOSSARY))

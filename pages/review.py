@@ -5,7 +5,9 @@ from pages.views.review.deciding import decide
 from pages.views.review.queues import downloads, manage, new_queue, pick_queue
 from pages.views.review.results import results
 from pages.views.review.team import team
-from pages.widgets.choices import model_label, model_names, pick_named, pick_one
+from pages.widgets import controls
+from pages.widgets.choices import model_names, pick_model
+from pages.widgets.downloads import ensure_model
 from pages.widgets.frame import page, progress_bar
 from pages.widgets.models import load_model, model_version
 
@@ -18,12 +20,12 @@ with page("Review"):
         new_queue(uploading)
         with choices:
             queue = pick_queue()
-            model = pick_named(
-                "Model", model_names(variants=True), "model", format_func=model_label, width=170
-            )
+            model = pick_model("Model", model_names(), "model", 170)
         actions = st.container(horizontal=True, width="content")
         with actions:
             manage(queue)
+    if not ensure_model(model):
+        st.stop()
     detector = load_model(model)
     # The desk lasts as long as its queue and its model, so that a rerun reads only what is new.
     made_from = (queue.about["id"], queue, model_version(model))
@@ -36,8 +38,7 @@ with page("Review"):
         downloads(desk, detector.card)
     with top:
         st.space("stretch")
-        names = list(VIEWS) if queue.is_mine else ["Decide"]
-        view = (
-            pick_one("Step", names, "step", label_visibility="collapsed") if names[1:] else names[0]
-        )
+        view = "Decide"
+        if queue.is_mine:
+            view = controls.segments("Step", list(VIEWS), "part", label_visibility="collapsed")
     VIEWS[view](desk, detector)

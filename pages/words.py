@@ -1,8 +1,11 @@
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 from plotly.graph_objects import Figure
 
 from core.datasets.catalogue import LABELLED
+from core.evaluation.predictions import made_from
 from core.evaluation.results import provenance
 from core.explain.browsing import group_names, opening_word, strongest
 from core.explain.corpus import SHIPPED_CORPUS
@@ -12,16 +15,24 @@ from core.plots.words import scatter, sunburst
 from pages.views.words.comparison import comparison
 from pages.views.words.corpora import lexicons_for
 from pages.views.words.details import details, pick
-from pages.widgets import show
-from pages.widgets.choices import IN_URL, NOTHING, UPLOAD, model_names, pick_model
-from pages.widgets.frame import escape_markdown, fragment, page
+from pages.widgets import controls, show
+from pages.widgets.charts import Point, chart
+from pages.widgets.choices import (
+    NOTHING,
+    UPLOAD,
+    about_datasets,
+    dataset_titles,
+    describe_datasets,
+    model_names,
+    pick_model,
+)
+from pages.widgets.frame import fragment, page
 
 
-def pick_sector(table: pd.DataFrame) -> None:
-    for point in st.session_state["chart sunburst"].selection.points:
-        kind, _, row = point["id"].partition(" ")
-        if kind == "word":
-            pick(table.at[int(row), "word"])
+def pick_sector(table: pd.DataFrame, point: Point) -> None:
+    kind, _, row = point["id"].partition(" ")
+    if kind == "word":
+        pick(table.at[int(row), "word"])
 
 
 def summary(common: pd.DataFrame, uses: int) -> str:
@@ -49,14 +60,7 @@ def browse(model: str, table: pd.DataFrame, figure: Figure | None, word: str, co
             st.info("No word leans either way. A word needs several posts before it can.")
         else:
             about = "Words by the way they lean and by topic"
-            with st.container(key="sunburst", height=640, border=False):
-                show.chart(
-                    figure,
-                    "sunburst",
-                    about,
-                    height="stretch",
-                    on_select=lambda: pick_sector(table),
-                )
+            chart(figure, "sunburst", about, partial(pick_sector, table))
             st.caption(
                 "From the centre: leaning, topic, word. Neutral words are left out. A word's "
                 "**bias score** is its mean push on the verdict, in log-odds: 0 is no push, and "
@@ -74,7 +78,7 @@ def anchor_spaces(common: pd.DataFrame) -> None:
     with left:
         st.subheader("Hate against non-hate", anchor=False)
         frequent = show.masked(common.nlargest(2000, "count"))
-        show.chart(scatter(frequent), "scatter", "Each word's two attributions")
+        chart(scatter(frequent), "scatter", "Each word's two attributions")
         st.caption(
             "In a Space Model, a word's mean cosine to each class's anchors, which has no true "
             "zero. In other models, its mean push each way."
@@ -83,7 +87,7 @@ def anchor_spaces(common: pd.DataFrame) -> None:
         st.subheader("Each anchor's nearest words", anchor=False)
         names = {"leans": "Class", "anchor": "Anchor", "words": "Nearest words"}
         about = {"source": provenance(common)}
-        show.table(neighbours(common), "neighbours", about=about, height=480, column_config=names)
+        show.table(neighbours(common), "neighbours", about=about, height=480, headings=names)
         st.caption("Training moves an anchor, so it may no longer mean the word that names it.")
 
 
@@ -98,14 +102,14 @@ def one_model(model: str, table: pd.DataFrame, each: int, uses: int, corpus: str
 
 with page("Words"):
     with st.container(horizontal=True, gap="medium"):
-        names, corpora = model_names(variants=True), [*LABELLED, UPLOAD]
+        names, corpora = model_names(), dataset_titles([*LABELLED, UPLOAD])
         model = pick_model("Model", names, "scorer")
         other = pick_model("Compare with", [NOTHING, *names], "against")
-        corpus = st.selectbox(
-            "Corpus", corpora, corpora.index(SHIPPED_CORPUS), key="corpus", width=230, **IN_URL
-        )
-        each = st.slider("Words of each kind", 10, 100, 20, 5, key="words", width=160, **IN_URL)
-        uses = st.slider("Fewest uses", 1, 30, 8, key="uses", width=160, **IN_URL)
+        tip = about_datasets(LABELLED)
+        corpus = controls.select("Corpus", corpora, "corpus", SHIPPED_CORPUS, width=210, help=tip)
+        each = controls.slider("Words of each kind", 10, 100, "words", 20, step=5, width=160)
+        uses = controls.slider("Fewest uses", 1, 30, "uses", 8, width=160)
+    describe_datasets(corpus)
     if tables := lexicons_for([model] if other in (NOTHING, model) else [model, other], corpus):
         counts = tables[model]["count"]
         uses = min(uses, counts.nlargest(2 * each).min())  # a small corpus still fills the chart
@@ -115,4 +119,4 @@ with page("Words"):
         else:
             one_model(model, tables[model], each, uses, corpus)
         for table in tables.values():
-            st.caption(escape_markdown(provenance(table)))
+            show.source([made_from(table)], table.attrs["command"])

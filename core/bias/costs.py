@@ -13,7 +13,7 @@ from ..errors import HatelensError, choose
 from ..progress import Progress, silent
 from ..workspace.folders import Workspace
 from .defaults import PROTOCOLS, STRENGTH, K
-from .methods import METHODS, debias
+from .methods import METHODS, debias, method_title
 from .metrics import measure_bias
 from .order import in_column_order
 from .task import Task
@@ -82,10 +82,13 @@ def compare_methods(
 ) -> pd.DataFrame:
     """A row for each method, and for soft debiasing at each λ: every metric, and its costs.
 
+    A method that does not apply is left out, and the table's `attrs["notes"]` say why.
+
     >>> compare_methods(vectors, "race", frequent=5000)
     """
     words, paper = load_word_list(bias, workspace), choose(PROTOCOLS, protocol, "protocol")
     task, rows = Task(embedding, words, paper=paper, frequent=frequent), []
+    left_out: dict[str, str] = {}
     plan = [
         (name, strength)
         for name, method in METHODS.items()
@@ -93,7 +96,15 @@ def compare_methods(
     ]
     for done, (name, strength) in enumerate(plan):
         progress("Trying each method", done, len(plan))
-        vectors = debias(embedding, words, name, k, strength or STRENGTH, protocol, frequent)
+        try:
+            vectors = debias(embedding, words, name, k, strength or STRENGTH, protocol, frequent)
+        except HatelensError as error:
+            left_out[name] = str(error)
+            continue
         values = measure_bias(vectors, words, protocol, workspace=workspace)["value"]
         rows.append({"method": name, "strength": strength, **values, **costs(task, vectors)})
-    return pd.DataFrame(rows).set_index("method").astype(float).reset_index()
+    if len(rows) < 2:  # only the original is left
+        raise HatelensError(next(iter(left_out.values())))
+    table = pd.DataFrame(rows).set_index("method").astype(float).reset_index()
+    table.attrs["notes"] = [f"{method_title(m)} is left out. {why}" for m, why in left_out.items()]
+    return table

@@ -21,6 +21,7 @@ class Method:
     fit: Callable[[Task], list[Transform]]
     about: str
     settings: tuple[str, ...] = ()  # which of k, strength and frequent change it
+    label: str = ""  # its name on a page, where that is not just its own with a capital
 
 
 METHODS = {
@@ -31,17 +32,24 @@ METHODS = {
         geometric.projection, "Removes the bias directions from all words.", ("k",)
     ),
     "inlp": Method(
-        learned.inlp, "Removes what linear classifiers find, again and again.", ("frequent",)
+        learned.inlp,
+        "Removes what linear classifiers find, again and again.",
+        ("frequent",),
+        "INLP",
     ),
     "leace": Method(
-        learned.leace, "The least change that blinds linear classifiers.", ("frequent",)
+        learned.leace, "The least change that blinds linear classifiers.", ("frequent",), "LEACE"
     ),
     "double-hard": Method(
-        learned.double_hard, "Hard, with word frequency removed first.", ("k", "frequent")
+        learned.double_hard, "Hard debiasing, with word frequency removed first.", ("k", "frequent")
     ),
     "half-sibling": Method(geometric.half_sibling, "Subtracts what the group words predict."),
-    "random": Method(geometric.random, "A control that debiases nothing."),
+    "random": Method(geometric.random, "A control: a random change that debiases nothing."),
 }
+
+
+def method_title(name: str) -> str:
+    return METHODS[name].label or name.capitalize() if name in METHODS else name
 
 
 def debias(

@@ -120,11 +120,35 @@ def save_word_list(
     words: WordList, name: str, workspace: Workspace, overwrite: bool = False
 ) -> str:
     """Keep a list under a name, which `--bias` and every page then take."""
-    name = safe_name(name.replace(".", "-"), "word list")
-    if name in SHIPPED or (name in word_lists(workspace) and not overwrite):
-        raise HatelensError(f"A word list called '{name}' exists. Choose another name.")
+    name = _free_name(name, workspace, overwrite)
     target = workspace.folder("wordlists") / f"{name}.toml"
     workspace.require_room(target)
     with atomic_write(target) as scratch:
         scratch.write_text(to_toml(words.model_copy(update={"name": name})), "utf-8")
+    return name
+
+
+def rename_word_list(name: str, new: str, workspace: Workspace) -> str:
+    source, new = _own_file(name, workspace), _free_name(new, workspace)
+    words = read_settings(source, WordList)
+    with as_user_error(f"Cannot rename {name}", OSError):
+        source.rename(source.with_stem(new))
+    return save_word_list(words, new, workspace, overwrite=True)  # its name is inside it too
+
+
+def delete_word_list(name: str, workspace: Workspace) -> None:
+    """A model that was debiased with it has its own copy."""
+    _own_file(name, workspace).unlink()
+
+
+def _own_file(name: str, workspace: Workspace) -> Path:
+    if name in SHIPPED:
+        raise HatelensError(f"'{name}' ships with hatelens, and cannot be deleted or renamed.")
+    return choose(word_lists(workspace), name, "word list")
+
+
+def _free_name(name: str, workspace: Workspace, overwrite: bool = False) -> str:
+    name = safe_name(name.replace(".", "-"), "word list")
+    if name in SHIPPED or (name in word_lists(workspace) and not overwrite):
+        raise HatelensError(f"A word list called '{name}' exists. Choose another name.")
     return name

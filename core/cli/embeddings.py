@@ -85,6 +85,8 @@ def compare(
     with progress_bar() as progress:
         table = compare_methods(vectors, bias, k, frequent, progress, protocol=protocol)
     _say_coverage(vectors, bias, protocol)
+    for note in table.attrs["notes"]:
+        say(note)
     show_table(table, as_json)
 
 

@@ -58,7 +58,7 @@ class Recipe(BaseModel):
     @model_validator(mode="after")
     def _possible(self) -> "Recipe":
         if self.fine_tuned and self.debias != "none":
-            raise ValueError("only a frozen encoder can be debiased, so add --frozen")
+            raise ValueError("only a frozen encoder can be debiased, so freeze it (--frozen)")
         if self.teacher and self.frozen:
             raise ValueError("a frozen encoder reads its posts once, so it takes no --teacher")
         if self.pace and not self.start:
@@ -66,7 +66,7 @@ class Recipe(BaseModel):
         if self.teacher and self.remedy:
             raise ValueError("a teacher's scores would undo a remedy, so give only one of them")
         if self.by and not self.remedy:
-            raise ValueError("--by says which groups a remedy evens out, so add --remedy")
+            raise ValueError("groups (--by) are for a remedy to even out, so add one (--remedy)")
         return self
 
     @property

@@ -2,7 +2,9 @@
 
 import json
 import shutil
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -24,9 +26,20 @@ def _files(folder: Path) -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob(f"*{SUFFIX}"))}
 
 
+@cache
 def shipped_models() -> dict[str, Path]:
     files = _files(ASSETS / "models")
     return {name: files[name] for name in [*KINDS, *files] if name in files}
+
+
+def model_title(name: str) -> str:
+    """A shipped model's name in words. Any other model has the name that its maker gave it."""
+    if name not in shipped_models():
+        return name.removeprefix(HUB)
+    if name in KINDS:
+        return KINDS[name].label
+    kind, bias, method = name.split("-")
+    return f"{KINDS[kind].label} ({method} {bias} debiasing)"
 
 
 def model_file(name: str, workspace: Workspace) -> Path:
@@ -91,6 +104,12 @@ def saved_file(name: str, workspace: Workspace) -> Path:
 
 def new_file(name: str, workspace: Workspace, overwrite: bool = False) -> Path:
     """Where a model of this name would be saved, if the name may be used."""
+    path = _free_file(name, workspace, overwrite)
+    workspace.require_room(path)
+    return path
+
+
+def _free_file(name: str, workspace: Workspace, overwrite: bool = False) -> Path:
     if safe_name(name, "model") in shipped_models():
         raise HatelensError(f"'{name}' is a shipped model. Choose another name.")
     path = saved_file(name, workspace)
@@ -98,7 +117,6 @@ def new_file(name: str, workspace: Workspace, overwrite: bool = False) -> Path:
         raise HatelensError(
             f"A model called '{name}' exists. Choose another name, or delete that one."
         )
-    workspace.require_room(path)
     return path
 
 
@@ -146,6 +164,23 @@ def import_model(
 
 
 def delete_model(name: str, workspace: Workspace) -> None:
+    _own_file(name, workspace).unlink()
+
+
+def rename_model(name: str, new: str, workspace: Workspace) -> str:
+    source = _own_file(name, workspace)
+    with workspace.lock("models"), as_user_error(f"Cannot rename {name}", OSError):
+        target = source.rename(_free_file(new, workspace))
+    revise_card(target.stem, workspace, lambda card: card)  # an export has its name inside it
+    return target.stem
+
+
+def revise_card(name: str, workspace: Workspace, change: Callable[[Card], Card]) -> None:
+    card, weights = read_model(name, workspace)
+    save_model(change(card), weights, workspace, overwrite=True)
+
+
+def _own_file(name: str, workspace: Workspace) -> Path:
     if name.lower() in shipped_models():
-        raise HatelensError(f"'{name}' ships with hatelens, and cannot be deleted.")
-    model_file(name, workspace).unlink()
+        raise HatelensError(f"'{name}' ships with hatelens, and cannot be deleted or renamed.")
+    return model_file(name, workspace)

@@ -26,11 +26,13 @@ class VectorReader:
                 f"{card.name} was trained on other vectors than this {embedding.name}. "
                 "Train it again."
             )
-        # The groups stay in the card's order, so that the vectors are those it was trained on.
-        words = load_word_list(card.word_list or recipe.bias, workspace)
-        paper = card.protocol == "sun"
-        task = Task(embedding, words, recipe.k, recipe.strength, paper, recipe.frequent)
-        self.embedding = apply_method(recipe.debias, task)
+        self.embedding = embedding
+        if recipe.debias != "none":
+            # The groups stay in the card's order, so that the vectors are those it was trained on.
+            words = load_word_list(card.word_list or recipe.bias, workspace)
+            paper = card.protocol == "sun"
+            task = Task(embedding, words, recipe.k, recipe.strength, paper, recipe.frequent)
+            self.embedding = apply_method(recipe.debias, task)
 
     def read(self, posts: Sequence[Words]) -> Windows:
         distinct = dict.fromkeys(form for post in posts for form in " ".join(post.forms).split())

@@ -22,6 +22,7 @@ RELEASES = "https://github.com/RaRe-Technologies/gensim-data/releases/download"
 
 @dataclass(frozen=True)
 class Published:
+    title: str
     about: str
     words: int
     size: int
@@ -31,28 +32,41 @@ class Published:
 # fmt: off
 PUBLISHED = {
     "word2vec-google-news-300": Published(
-        "Skip-grams of Google News", 3_000_000, 1743563840, "a5e5354d40acb95f9ec66d5977d140ef"),
+        "word2vec, Google News", "Skip-gram vectors in 300 dimensions, from news.",
+        3_000_000, 1743563840, "a5e5354d40acb95f9ec66d5977d140ef"),
     "fasttext-wiki-news-subwords-300": Published(
-        "fastText on Wikipedia and news", 999_999, 1005007116, "de2bb3a20c46ce65c9c131e1ad9a77af"),
+        "fastText, Wikipedia and news", "Vectors in 300 dimensions, learned with parts of words.",
+        999_999, 1005007116, "de2bb3a20c46ce65c9c131e1ad9a77af"),
     "glove-wiki-gigaword-300": Published(
-        "GloVe on Wikipedia and news", 400_000, 394362229, "29e9329ac2241937d55b852e8284e89b"),
+        "GloVe, Wikipedia and news", "Vectors in 300 dimensions, from words that occur together.",
+        400_000, 394362229, "29e9329ac2241937d55b852e8284e89b"),
     "glove-wiki-gigaword-50": Published(
-        "GloVe in 50 dimensions", 400_000, 69182535, "c289bc5d7f2f02c6dc9f2f9b67641813"),
+        "GloVe, small", "Vectors in 50 dimensions, from Wikipedia and news.",
+        400_000, 69182535, "c289bc5d7f2f02c6dc9f2f9b67641813"),
     "glove-twitter-200": Published(
-        "GloVe on two billion tweets", 1_193_514, 795373100, "e52e8392d1860b95d5308a525817d8f9"),
+        "GloVe, Twitter", "Vectors in 200 dimensions, from two billion tweets.",
+        1_193_514, 795373100, "e52e8392d1860b95d5308a525817d8f9"),
 }
 # fmt: on
+
+
+def embedding_title(name: str) -> str:
+    if name == BUILTIN:
+        return "MiniLM (built in)"
+    return PUBLISHED[name].title if name in PUBLISHED else name
 
 
 def converted(workspace: Workspace) -> list[str]:
     """The embeddings that open with no download, `builtin` first."""
     tops = {workspace.shared_folder("embeddings"), workspace.folder("embeddings")}
     folders = [file.parent for top in tops for file in top.glob("*/words.arrow")]
-    names = {folder.name for folder in folders if folder == _folder(folder.name, workspace)}
+    names = {
+        folder.name for folder in folders if folder == embedding_folder(folder.name, workspace)
+    }
     return [BUILTIN, *sorted(names - {BUILTIN})]
 
 
-def _folder(name: str, workspace: Workspace) -> Path:
+def embedding_folder(name: str, workspace: Workspace) -> Path:
     """Published embeddings are everyone's, and an upload is its owner's."""
     if name == BUILTIN or name in PUBLISHED:
         return workspace.shared_folder("embeddings") / name
@@ -81,14 +95,14 @@ def load_embedding(
     file = workspace.readable(source)
     digest = remembered_checksum(file, workspace.cache)
     name = f"{regex.sub(r'[^a-z0-9]+', '-', file.stem.lower())[:40].strip('-')}-{digest[:8]}"
-    workspace.require_room(_folder(name, workspace))
+    workspace.require_room(embedding_folder(name, workspace))
     store = _open(name, lambda to: write_store(to, read_vectors(file, progress), digest), workspace)
     return Embedding(name, store)
 
 
 def _open(name: str, convert: Callable[[Path], None], workspace: Workspace) -> Store:
     """Nothing is deleted here: an upload's converted copy may be the only one."""
-    folder = _folder(name, workspace)
+    folder = embedding_folder(name, workspace)
     with workspace.lock(name), as_user_error(f"Cannot open {name} just now", OSError):
         try:
             return Store(folder)

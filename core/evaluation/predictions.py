@@ -15,6 +15,7 @@ from ..datasets.counterfactuals import swaps_of
 from ..datasets.dataset import NAMES, Data, Dataset, as_dataset, load_dataset
 from ..datasets.groups import TARGET, grouped
 from ..datasets.splits import held_out
+from ..datasets.titles import dataset_title
 from ..detectors.card import THRESHOLD, Card
 from ..detectors.protocol import Detector
 from ..errors import HatelensError, listed
@@ -184,7 +185,8 @@ def _about(
 
 def made_from(table: pd.DataFrame) -> str:
     origin = table.attrs.get("origin", COMPUTED).capitalize()
-    return "{}, from {data}; credit: {credit}.".format(origin, **table.attrs)
+    posts, of, name = table.attrs["data"].rpartition(" of ")
+    return f"{origin}, from {posts}{of}{dataset_title(name)}; credit: {table.attrs['credit']}."
 
 
 def flagged(predictions: pd.DataFrame) -> pd.Series:

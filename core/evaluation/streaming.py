@@ -72,7 +72,9 @@ def classify_file(
     for entry in entries:  # with `explain`, they hold the posts' words
         entry.discard()
     if not has_text:
-        raise HatelensError(f"No row of {source.name} has a text. Check --text-column.")
+        raise HatelensError(
+            f"No row of {source.name} has a text. Check the text column (--text-column)."
+        )
 
 
 def partial_file(out: Path) -> Path:

@@ -77,7 +77,7 @@ def smallest_change(detector: Detector, explanation: Explanation) -> Change:
                 flips, key=lambda removal: any(explanation.is_plain_name[i] for i in removal)
             )
             found = [spans[place] for place in sorted(best)]
-            # Scored alone, as it will be when struck out: in int8 a batch moves a score a little.
+            # Scored alone, as it will be when struck out: a batch can move a score a little.
             alone = float(detector.predict([strike(text, found)])[0])
             if (alone >= threshold) != hateful:
                 return Change(found, alone, tried, size, certain)

@@ -15,6 +15,7 @@ from ..detectors.protocol import THRESHOLD, checked_threshold
 from ..display import Displayed
 from ..errors import HatelensError, choose
 from ..evaluation.predictions import SWAPPED
+from ..evaluation.titles import variant_title
 from ..tables.writing import records_of
 from ..workspace.folders import Workspace, default_workspace
 from .aucs import bias_aucs
@@ -172,7 +173,8 @@ def _on_recall(data: Predictions, variants: pd.DataFrame, recall: float) -> list
     one_post = 1 / max(1, len(np.unique(data.case[data.rows["label"] == 1])))
     for variant, fnr in variants[["variant", "fnr"]].to_numpy():
         if 1 - fnr > recall + one_post + 0.01:
-            notes.append(f"Many scores tie, so {variant or 'it'} catches {percent(1 - fnr)}.")
+            name = variant_title(variant) or "it"
+            notes.append(f"Many scores tie, so {name} catches {percent(1 - fnr)}.")
     return notes
 
 

@@ -9,7 +9,9 @@ import numpy as np
 import pandas as pd
 
 from ..datasets.dataset import Data, as_dataset
+from ..datasets.titles import dataset_title
 from ..detectors.protocol import Detector, with_threshold
+from ..detectors.store import model_title
 from ..display import Displayed
 from ..errors import HatelensError, listed
 from ..evaluation.measures import Measured
@@ -55,7 +57,7 @@ class Comparison(Displayed):
             best = rows.loc[rows["auc"].idxmax()]
             tests = self.tests.query("dataset == @dataset and measure == 'auc'")
             mine = tests[tests["model"] == best["model"]]
-            close = mine.loc[~(mine["p_adjusted"] < ALPHA), "other"]
+            close = mine.loc[~(mine["p_adjusted"] < ALPHA), "other"].map(model_title)
             if len(rows) == 1:
                 said = f"an AUC of {best['auc']:.3f}"
             elif len(close):
@@ -64,7 +66,9 @@ class Comparison(Displayed):
                 )
             else:
                 said = f"clearly the highest AUC ({best['auc']:.3f})"
-            sentences.append(f"On {dataset}, {best['model']} has {said}.")
+            sentences.append(
+                f"On {dataset_title(dataset)}, {model_title(best['model'])} has {said}."
+            )
         return " ".join(sentences) or "An AUC needs both hateful and non-hate posts."
 
 
@@ -101,7 +105,7 @@ def comparison_of(tables: Sequence[Sequence[pd.DataFrame]]) -> Comparison:
     evaluations, tests, notes = [], [], []
     for dataset, each in zip(datasets, tables, strict=True):
         together = side_by_side(list(each))
-        notes += [f"{dataset}: {note}" for note in together.attrs["notes"]]
+        notes += [f"{dataset_title(dataset)}: {note}" for note in together.attrs["notes"]]
         parts = dict(list(together.groupby("variant", sort=False)))
         for part, table in zip(parts.values(), each, strict=True):
             part.attrs = table.attrs

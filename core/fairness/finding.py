@@ -3,6 +3,7 @@
 import pandas as pd
 
 from ..errors import listed
+from ..evaluation.titles import variant_title
 from .contrasts import ALPHA
 from .rates import FEWEST_POSTS, SIZES
 from .regression import CHANGE, GAP
@@ -79,15 +80,15 @@ def _change(pair: pd.Series) -> str:
     )
     way, first, second = ("more", group, other) if rose >= fell else ("less", other, group)
     return (
-        f"going from {pair['baseline']} to {pair['variant']}, {ERRORS[pair['outcome']]} {way} "
-        f"often for {first}, relative to {second}"
+        f"going from {variant_title(pair['baseline'])} to {variant_title(pair['variant'])}, "
+        f"{ERRORS[pair['outcome']]} {way} often for {first}, relative to {second}"
     )
 
 
 def _gaps_by_variant(gaps: pd.DataFrame) -> str:
     tested = gaps.dropna(subset="p")
     clear = (tested["p_adjusted"] < ALPHA).groupby(tested["variant"], sort=False)
-    counts = [f"{found.sum():,} of {len(found):,} with {name}" for name, found in clear]
+    counts = [f"{found.sum():,} of {len(found):,} with {variant_title(v)}" for v, found in clear]
     return f"Clear gaps: {listed(counts, 5)}." if counts else ""
 
 

@@ -12,6 +12,7 @@ import pandas as pd
 
 from ..datasets.groups import usual_references
 from ..errors import HatelensError, listed
+from ..evaluation.titles import ERROR_TITLES
 from .contrasts import Columns, adjusted, contrasts, no_estimate
 from .rates import FEWEST_POSTS, OUTCOMES, TOO_FEW, RateCells
 from .table import Predictions
@@ -91,7 +92,7 @@ def regress(
         if any(cells.posts.any() for cells in variants):
             rows += _terms(data, outcome, variants, first, pairs, wald)
             if note:
-                notes.append(f"For {outcome.upper()}, {note}")
+                notes.append(f"For {ERROR_TITLES[outcome].lower()}, {note}")
     terms = pd.DataFrame(rows)
     corrected = adjusted(terms, "kind")
     if "p_adjusted" in terms:

@@ -155,7 +155,8 @@ def read_predictions(
     grades = grades.dropna()
     if positive is None and {HATE, OFFENSIVE} <= set(grades):
         notes.append(
-            "Posts labelled offensive count as non-hate; --positive offensive merges them."
+            "Posts labelled offensive count as non-hate, unless you count them as hate "
+            "(--positive offensive)."
         )
     if not are_scores:
         said, note = read_flags(said, labels, grades, hate_labels, positive)

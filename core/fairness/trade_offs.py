@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..evaluation.measures import macro_f1
+from ..evaluation.titles import variant_title
 from .contrasts import ALPHA, estimate
 from .finding import ERRORS, percent
 from .rates import RateCells
@@ -84,7 +85,7 @@ def judgements(table: pd.DataFrame) -> dict[str, str]:
 def _judgement(table: pd.DataFrame) -> str:
     before = table.iloc[0]
     unsure = "" if before["p_adjusted"] < ALPHA else ", which could be chance"
-    baseline = "no remedy" if before["variant"] == "none" else before["variant"]
+    baseline = "no remedy" if before["variant"] == "none" else variant_title(before["variant"])
     start = (
         f"With {baseline}, {ERRORS[before['outcome']]} more often for {before['group']} "
         f"than for {before['other']} ({percent(before['rate'])} against "
@@ -96,8 +97,8 @@ def _judgement(table: pd.DataFrame) -> str:
     cause = "But" if best["how"] == BOTH_LOST else "The larger cause is that"
     change = "is clear" if best["p_adjusted"] < ALPHA else "could be chance"
     return (
-        f"{start} With {best['variant']}, {best['closed']:.0%} of this gap is gone "
-        f"({percent(best['rate'])} against {percent(best['other_rate'])}). {cause} "
+        f"{start} With {variant_title(best['variant'])}, {best['closed']:.0%} of this gap is "
+        f"gone ({percent(best['rate'])} against {percent(best['other_rate'])}). {cause} "
         f"{best['how']}. The change {change}. Macro-F1 goes from {before['macro_f1']:.1%} to "
         f"{best['macro_f1']:.1%}."
     )

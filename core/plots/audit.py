@@ -7,13 +7,28 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from ..bias.methods import method_title
+from ..embeddings.catalogue import embedding_title
+from ..evaluation.titles import variant_title
 from ..fairness.audit import Audit
 from ..fairness.contrasts import ALPHA
 from ..fairness.rates import FEWEST_POSTS, SIZES
-from .theme import GREY, GROUPS, PATTERNS, SYMBOLS, figure, labels, offset, ticks, upright, whiskers
+from .theme import (
+    GREY,
+    GROUPS,
+    PATTERNS,
+    SPREADS,
+    SYMBOLS,
+    figure,
+    labels,
+    offset,
+    ticks,
+    upright,
+    value_column,
+    whiskers,
+)
 
 ROWS_IN_VIEW = 24  # a longer chart is scrolled
-ERROR_TITLES = {"fp": "Non-hate posts flagged", "fn": "Hate missed"}
 Shown = Callable[[str], str]  # a group's name as it may be shown
 
 
@@ -30,7 +45,9 @@ def error_rates(result: Audit, outcome: str, shown: Shown = str) -> go.Figure:
     groups = groups[groups["size"] > 0]
     groups = groups.sort_values(["judged", "rate"], ascending=False, kind="stable")
     bars: list[go.Bar] = []
-    values, lines = [], []
+    values: list[str] = []
+    places: list[float] = []
+    lines = []
     for (variant, rows), overall, colour, pattern in zip(
         table.groupby("variant", sort=False), result.variants[rate], cycle(GROUPS), cycle(PATTERNS)
     ):
@@ -41,25 +58,14 @@ def error_rates(result: Audit, outcome: str, shown: Shown = str) -> go.Figure:
                 [outcome, f"{outcome}_verdicts", f"{outcome}_note"]
             ].to_numpy()
         ]
-        values.append(
-            go.Scatter(
-                x=rows[f"{rate}_high"].to_numpy(),
-                y=np.arange(len(rows)) + offset(len(bars), len(result.variants), 0.8),
-                text=[f" {share:.1%}" for share in rows[rate]],
-                mode="text",
-                textposition="middle right",
-                textfont={"size": 12},
-                hoverinfo="skip",
-                showlegend=False,
-                cliponaxis=False,
-            )
-        )
+        places += list(np.arange(len(rows)) + offset(len(bars), len(result.variants), 0.8))
+        values += [f"{share:.1%}" if pd.notna(share) else "" for share in rows[rate]]
         bars.append(
             go.Bar(
                 x=rows[rate].to_numpy(),
                 y=np.arange(len(rows)),
                 orientation="h",
-                name=labels([variant])[0],
+                name=labels([variant_title(variant)], 40)[0],
                 marker={
                     "color": colour,
                     "opacity": np.where(rows[SIZES[outcome]] < FEWEST_POSTS, 0.15, 0.5),
@@ -78,11 +84,13 @@ def error_rates(result: Audit, outcome: str, shown: Shown = str) -> go.Figure:
         for name, size in zip(labels(map(shown, groups.index)), groups["size"], strict=True)
     ]
     rows_axis = {"ticktext": names, "range": [len(names) - 0.5, -0.5], "showgrid": False}
+    reach = 1.02 * max(0.01, table[f"{rate}_high"].max(), result.variants[rate].max())
+    xaxis = {"tickformat": "~%", "range": [0, reach], "showgrid": True, "tickangle": 0}
     return figure(
-        [*bars, *values],
+        [*bars, value_column(reach, places, values)],
         90 + max(3, len(groups)) * (14 + 14 * len(bars)),
-        xaxis={"tickformat": ".0%", "rangemode": "tozero", "showgrid": True} | _in_view(names),
-        margin={"l": 8, "r": 44, "t": 28, "b": 8},
+        xaxis=xaxis | _in_view(names),
+        margin={"l": 8, "r": 52, "t": 28, "b": 8},
         yaxis=ticks(names) | rows_axis,
         showlegend=len(bars) > 1,
         shapes=lines,
@@ -105,7 +113,7 @@ def forest(terms: pd.DataFrame, series: str = "variant", shown: Shown = str) -> 
                 x=rows["coef"].to_numpy(),
                 y=rows["group"].map(names.index).to_numpy() + offset(number, len(parts)),
                 mode="markers",
-                name=labels([shown(name)], 90)[0],
+                name=labels([shown(variant_title(name))], 44)[0],
                 marker={
                     "color": colour,
                     "size": 11,
@@ -119,7 +127,7 @@ def forest(terms: pd.DataFrame, series: str = "variant", shown: Shown = str) -> 
     return figure(
         traces,
         120 + max(2, len(names)) * (18 + 11 * len(parts)),
-        xaxis={"title": "← fewer errors · log-odds · more errors →", "zeroline": False}
+        xaxis={"title": "← fewer · log-odds of error · more →", "zeroline": False}
         | _in_view(names),
         yaxis=ticks(map(shown, names)) | {"range": [len(names) - 0.5, -0.5], "zeroline": False},
         showlegend=len(parts) > 1 or any(name for name, _ in parts),
@@ -146,8 +154,8 @@ def fairness_against_errors(table: pd.DataFrame, metric: str, label: str) -> go.
             x=rows[metric].to_numpy(),
             y=rows["macro_f1"].to_numpy(),
             mode="markers+text",
-            name=labels([name], 32)[0],
-            text=labels(rows["method"]),
+            name=labels([embedding_title(name)], 32)[0],
+            text=labels(map(method_title, rows["method"])),
             textposition="top center",
             marker={"color": colour, "symbol": symbol, "size": 11},
             error_y={
@@ -162,4 +170,4 @@ def fairness_against_errors(table: pd.DataFrame, metric: str, label: str) -> go.
         )
     ]
     axes = {"xaxis": {"title": label}, "yaxis": {"title": "Macro-F1", "tickformat": ".1%"}}
-    return figure(traces, 340, showlegend=True, **axes)
+    return figure(traces, 340, showlegend=True, meta=SPREADS, **axes)

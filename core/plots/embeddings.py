@@ -1,13 +1,26 @@
 """Charts of an embedding's bias."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import cycle
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from .theme import ACCENT, GREY, GROUPS, SYMBOLS, faded, figure, labels, ticks
+from ..bias.methods import method_title
+from .theme import (
+    ACCENT,
+    GREY,
+    GROUPS,
+    SPREADS,
+    SYMBOLS,
+    TURNS,
+    faded,
+    figure,
+    labels,
+    ticks,
+    value_column,
+)
 
 
 def movement(table: pd.DataFrame, towards: str) -> go.Figure:
@@ -47,7 +60,7 @@ def movement(table: pd.DataFrame, towards: str) -> go.Figure:
         "zeroline": True,
         "zerolinecolor": GREY,
     }
-    return figure(traces, 360, xaxis=xaxis, yaxis=yaxis)
+    return figure(traces, 360, xaxis=xaxis, yaxis=yaxis, meta=TURNS)
 
 
 def drivers(table: pd.DataFrame, most: int = 12) -> go.Figure:
@@ -62,7 +75,7 @@ def drivers(table: pd.DataFrame, most: int = 12) -> go.Figure:
     return figure(
         [bars],
         90 + 22 * len(table),
-        xaxis={"title": "← fairer · with it · less fair →"},
+        xaxis={"title": "← fairer · less fair →"},
         yaxis=ticks(table["words"]),
     )
 
@@ -79,7 +92,7 @@ def trade_off(
             x=sweep["unfair"].to_numpy(),
             y=sweep[quality].to_numpy(),
             mode="lines+markers",
-            name="soft, by λ",
+            name="Soft, as λ grows",
             line={"color": GROUPS[1]},
             customdata=sweep["strength"].fillna(0).to_numpy(),
             hovertemplate="λ = %{customdata}",
@@ -88,58 +101,68 @@ def trade_off(
             x=points["unfair"].to_numpy(),
             y=points[quality].to_numpy(),
             mode="markers+text",
-            name="other methods",
-            text=labels(points["method"]),
-            textposition=np.resize(["top center", "top center", "bottom center"], len(points)),
+            name="Other methods",
+            text=labels(map(method_title, points["method"])),
+            textposition="top center",
             marker={"color": ACCENT, "size": 12, "symbol": "diamond"},
             cliponaxis=False,
         ),
     ]
-    return figure(
-        traces, 400, xaxis={"title": f"{names[0]}: distance from fair"}, yaxis={"title": names[1]}
-    )
+    xaxis = {"title": f"{names[0]}: distance from fair"}
+    return figure(traces, 400, xaxis=xaxis, yaxis={"title": names[1]}, meta=SPREADS)
 
 
 def walk(table: pd.DataFrame, step: str) -> go.Figure:
-    """The words at one step, with a button that plays them all."""
-
-    def traces(name: str) -> list[go.Scatter]:
-        return [
-            go.Scatter(
-                x=words["x"].tolist(),
-                y=words["y"].tolist(),
-                mode="markers+text",
-                text=labels(words["word"]),
-                textposition="middle right",
-                name=legend,
-                marker={"color": colour, "symbol": symbol, "size": 11},
-                hoverinfo="text",
-            )
-            for words, legend, colour, symbol in _by_group(table[table["step"] == name])
-        ]
-
-    pace = {"frame": {"duration": 1700, "redraw": False}, "transition": {"duration": 1100}}
-    play = {"label": "▶ Play all", "method": "animate", "args": [None, pace]}
-    menu = {
-        "type": "buttons",
-        "buttons": [play],
-        "x": 1,
-        "y": 1,
-        "yanchor": "bottom",
-        "showactive": False,
-    }
-    bare = {"showticklabels": False, "showgrid": False}
-    reach = {"x": 1.3 * table["x"].abs().max() * np.array([-1, 1]), "y": [table["y"].min() - 1, 1]}
-    chart = figure(
-        traces(step),
-        360,
-        xaxis=bare | {"range": reach["x"], "zeroline": True, "zerolinecolor": GREY},
-        yaxis=bare | {"range": reach["y"], "zeroline": False},
+    """The words at one step, on axes that fit every step. They glide when the step changes."""
+    words = table[table["step"] == step]
+    # Of the words that share a row, the first is named to the left of its mark, and so on.
+    place = words.groupby("y")["x"].rank(method="first")
+    last = place.groupby(words["y"]).transform("max")
+    sides = np.select([place == last, place == 1], ["middle right", "middle left"], "top center")
+    traces = [
+        go.Scatter(
+            x=part["x"].tolist(),
+            y=part["y"].tolist(),
+            mode="markers+text",
+            text=labels(part["word"]),
+            textposition=part["side"].tolist(),
+            name=legend,
+            marker={"color": colour, "symbol": symbol, "size": 11},
+            hoverinfo="text",
+            cliponaxis=False,
+        )
+        for part, legend, colour, symbol in _by_group(words.assign(side=sides))
+    ]
+    bare, reach = {"showticklabels": False, "showgrid": False}, 1.5 * table["x"].abs().max()
+    return figure(
+        traces,
+        380,
+        xaxis=bare | {"range": [-reach, reach], "zeroline": True, "zerolinecolor": GREY},
+        yaxis=bare | {"range": [table["y"].min() - 1, 1], "zeroline": False},
         transition={"duration": 900},
-        updatemenus=[menu],
+        meta=SPREADS,
     )
-    return chart.update(
-        frames=[go.Frame(data=traces(name), name=name) for name in table["step"].unique()]
+
+
+def leans(places: pd.Series, marked: np.ndarray, heads: Sequence[str]) -> go.Figure:
+    """Each word's place on the bias direction, by its label. The `marked` ones stand out."""
+    order = np.argsort(places.to_numpy(), kind="stable")
+    places, reach = places.iloc[order], 1.05 * places.abs().max()
+    bars = go.Bar(
+        x=places.to_numpy(),
+        orientation="h",
+        marker={"color": np.where(marked[order], ACCENT, faded(GREY, 0.6))},
+        hoverinfo="skip",
+    )
+    values = value_column(reach, np.arange(len(places)), (f"{x:+z.2f}" for x in places))
+    first, last = labels([heads[0], heads[-1]])
+    return figure(
+        [bars, values],
+        90 + 26 * len(places),
+        xaxis={"title": f"← {first} · lean · {last} →", "range": [-reach, reach]},
+        yaxis=ticks(places.index) | {"showgrid": False, "zeroline": False},
+        margin={"l": 8, "r": 52, "t": 8, "b": 8},
+        showlegend=False,
     )
 
 

@@ -12,7 +12,19 @@ import plotly.graph_objects as go
 
 from ..detectors.protocol import Explanation
 from ..explain.sentences import percent
-from .theme import CLASSES, GREY, GROUP_NAMED, HATE, NON_HATE, faded, figure, labels, ticks
+from .theme import (
+    CLASSES,
+    GREY,
+    GROUP_NAMED,
+    HATE,
+    NON_HATE,
+    faded,
+    figure,
+    labels,
+    ticks,
+    upright,
+    value_column,
+)
 
 Charts = dict[str, go.Figure]
 MOST_WORDS = 20
@@ -29,7 +41,7 @@ def pushes(models: Mapping[str, Explanation], words: Sequence[str]) -> Charts:
         for name, explanation in models.items():
             values[name].append(explanation.logit - sum(values[name]))
     reach = 1.05 * max(1.0, np.abs(list(values.values())).max())
-    xaxis = {"title": "← non-hate · push on the logit · hate →", "range": [-reach, reach]}
+    xaxis = {"title": "← non-hate · push · hate →", "range": [-reach, reach]}
     charts = {}
     for name, explanation in models.items():
         push = np.array(values[name])
@@ -95,7 +107,11 @@ def anchor_maps(
     cosines = {name: e.cosines[places].T for name, e in models.items() if e.cosines is not None}
     highest = max(values.max(initial=0.1) for values in cosines.values())
     bare = {"showgrid": False, "zeroline": False}
-    xaxis = ticks(words[place] for place in places) | bare | {"tickangle": -60}
+    xaxis = (
+        ticks(words[place] for place in places)
+        | bare
+        | {"tickangle": -90, "tickfont": {"size": 12}}
+    )
     charts = {}
     for name, values in cosines.items():
         hate, non_hate = anchors[name]
@@ -111,11 +127,9 @@ def anchor_maps(
                 ygap=1,
                 colorscale=[faded(colour, 0.03), colour],
                 hovertemplate="cosine %{z:.3f}",
-                colorbar={"title": side, "len": 0.5, "y": place, "thickness": 10},
+                showscale=False,
             )
-            for (side, colour), rows, place in zip(
-                CLASSES.items(), sides, (0.75, 0.25), strict=True
-            )
+            for (side, colour), rows in zip(CLASSES.items(), sides, strict=True)
         ]
         charts[name] = _rows(name, maps, hate + non_hate, 19, xaxis)
     return charts
@@ -125,7 +139,7 @@ def swaps(models: Mapping[str, pd.DataFrame], thresholds: Mapping[str, float]) -
     """What-if scores, a row a group, in the first model's order."""
     order = next(iter(models.values()))[["group", "original"]]
     names = order["group"] + np.where(order["original"], " (as typed)", "")
-    xaxis = {"title": "Probability of hate", "range": [0, 1.22], "tickformat": ".0%"}
+    xaxis = {"title": "Probability of hate", "range": [0, 1], "tickformat": ".0%", "dtick": 0.5}
     charts = {}
     for name, scores in models.items():
         table = order.merge(scores, how="left")
@@ -136,15 +150,14 @@ def swaps(models: Mapping[str, pd.DataFrame], thresholds: Mapping[str, float]) -
                 "color": np.where(table["p_hate"] >= thresholds[name], HATE, NON_HATE),
                 "pattern": {"shape": np.where(table["original"], "x", ""), "fillmode": "overlay"},
             },
-            text=labels(map(percent, table["p_hate"])),
-            textposition="outside",
-            constraintext="none",
-            textfont={"size": 12},
             customdata=labels(table["text"], 90),
             hovertemplate="%{customdata}<extra></extra>",
         )
-        chart = _rows(name, [bars], names, 20, xaxis | {"tickvals": [0, 0.5, 1]})
-        charts[name] = chart.add_vline(thresholds[name], line={"dash": "dash", "color": GREY})
+        values = value_column(1, np.arange(len(table)), map(percent, table["p_hate"]))
+        line = upright(thresholds[name])
+        charts[name] = _rows(
+            name, [bars, values], names, 20, xaxis, shapes=[line], showlegend=False
+        )
     return charts
 
 
@@ -169,7 +182,7 @@ def _rows(
             "y": 1,
             "pad": {"t": 8},
         },
-        margin={"l": 8, "r": 8, "t": 56, "b": 8},
+        margin={"l": 8, "r": 44, "t": 56, "b": 8},
         xaxis=xaxis | {"automargin": True, "fixedrange": True},
         yaxis=ticks(names, 30) | rows | {"fixedrange": True},
         bargap=0.25,

@@ -6,9 +6,11 @@ import plotly.graph_objects as go
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import precision_recall_curve
 
+from ..datasets.titles import dataset_title
+from ..detectors.store import model_title
 from .theme import ACCENT, GREY, GROUPS, SYMBOLS, faded, figure, labels, offset, ticks, whiskers
 
-_SHARE = {"range": [0, 1.02], "tickformat": ".0%"}
+_SHARE = {"range": [-0.03, 1.03], "tickformat": ".0%", "dtick": 0.5, "zeroline": False}
 
 
 def losses(history: pd.DataFrame) -> go.Figure:
@@ -79,7 +81,7 @@ def model_scores(table: pd.DataFrame, measure: str, title: str) -> go.Figure:
                 x=value.to_numpy(),
                 y=rows["dataset"].map(datasets.index).to_numpy() + offset(number, len(models)),
                 mode="markers",
-                name=labels([model], 40)[0],
+                name=labels([model_title(model)], 40)[0],
                 marker={"color": colour, "symbol": symbol, "size": 10},
                 error_x=whiskers(value, low, high, colour),
                 hovertemplate="%{x:.3f}",
@@ -90,7 +92,7 @@ def model_scores(table: pd.DataFrame, measure: str, title: str) -> go.Figure:
         traces,
         130 + len(datasets) * (24 + 16 * len(models)),
         xaxis={"title": title, "showgrid": True},
-        yaxis=ticks(datasets) | rows_axis,
+        yaxis=ticks(map(dataset_title, datasets)) | rows_axis,
         showlegend=True,
     )
     for between in range(1, len(datasets)):

@@ -11,14 +11,16 @@ from plotly.offline import get_plotlyjs
 
 from .. import __version__
 from ..datasets.groups import DIALECT, NAMED
+from ..datasets.titles import dataset_title, grouping_title
 from ..errors import HatelensError
+from ..evaluation.titles import ERROR_TITLES, heading, variant_title, with_titles
 from ..fairness.audit import Audit
 from ..fairness.contrasts import ALPHA
 from ..fairness.trade_offs import judgements
 from ..tables.p_values import with_readable_p
 from ..text.mask import mask
 from ..workspace.files import ASSETS, atomic_write
-from .audit import ERROR_TITLES, error_rates
+from .audit import error_rates
 from .export import on_paper
 from .trade_offs import both_groups, gap_against_quality
 
@@ -55,7 +57,7 @@ def render(
     facts: Mapping[str, str],
 ) -> str:
     environment = Environment(loader=FileSystemLoader(ASSETS), autoescape=True)
-    environment.filters.update(drawn=_chart, tabled=table_html)
+    environment.filters.update(drawn=_chart, tabled=_table)
     return environment.get_template("report.html").render(
         title=title,
         findings=list(map(mask, findings)),
@@ -71,6 +73,10 @@ def _chart(figure: go.Figure) -> str:
     return on_paper(figure).to_html(full_html=False, include_plotlyjs=False, config=config)
 
 
+def _table(table: pd.DataFrame) -> str:
+    return table_html(with_titles(with_readable_p(table)).rename(columns=heading))
+
+
 def table_html(table: pd.DataFrame) -> str:
     masked = with_readable_p(table).map(lambda cell: mask(cell) if isinstance(cell, str) else cell)
     return masked.to_html(index=False, na_rep="", border=0, float_format="{:z.3f}".format)
@@ -78,6 +84,7 @@ def table_html(table: pd.DataFrame) -> str:
 
 def audit_report(result: Audit) -> str:
     origin, about = result.data.origin, result.about
+    models = ", ".join(map(variant_title, result.data.variants))
     bars = {
         title: error_rates(result, outcome, mask)
         for outcome, title in ERROR_TITLES.items()
@@ -88,8 +95,7 @@ def audit_report(result: Audit) -> str:
         Section(
             "Error rates by group",
             "Lower and level is fair. In brackets: the number of posts. Lines are 95% intervals, "
-            "and dashes are a model's rate over all posts. In the table, fpr is the share of "
-            "non-hate posts flagged, and fnr that of hate missed.",
+            "and dashes are a model's rate over all posts.",
             result.variant_groups.filter(regex="^(variant|group|n_.*|f[pn]r.*)$"),
             bars,
         ),
@@ -110,15 +116,15 @@ def audit_report(result: Audit) -> str:
     ]
     facts = {
         "Data": origin.about,
-        "Models": about["models"],
-        "Grouped by": origin.by,
+        "Models": models,
+        "Grouped by": grouping_title(origin.by),
         "Judged at": about["judged_at"],
         "Command": result.command,
         "Version": f"hatelens {__version__}",
     }
     on_grouping = [_ON_GROUPING[origin.by]] if origin.by in _ON_GROUPING else []
     return render(
-        f"An audit of {about['models'] or 'a detector'} on {origin.data}",
+        f"An audit of {models or 'a detector'} on {dataset_title(origin.data)}",
         [result.finding, *judgements(result.trade_offs).values()],
         [section for section in sections if len(section.table)],
         [*result.notes, *on_grouping, *_CAVEATS],

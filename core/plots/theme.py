@@ -12,6 +12,10 @@ CLASSES = {"hate": HATE, "non-hate": NON_HATE}
 GROUPS = ["#7565DC", "#159A78", "#C9579B", "#B08A1E", "#5E7A8A"]
 SYMBOLS = ["circle", "diamond", "square", "triangle-up", "cross"]
 PATTERNS = ["", "/", ".", "x", "\\"]
+# As a layout's `meta`, what the dashboard may do to fit a chart to its width
+SPREADS = {"spreads": True}  # move or hide the points' labels, so that none overprints
+TURNS = {"turns": True}  # swap the axes, where the words along the bottom have no room
+SQUARE = {"square": True}  # make it no higher than it is wide
 
 
 def faded(colour: str, opacity: float) -> str:
@@ -69,3 +73,19 @@ def whiskers(middle: Any, low: Any, high: Any, colour: str) -> dict:
 def upright(x: float, colour: str = GREY) -> dict:
     line = {"dash": "dash", "color": colour, "width": 1.5}
     return {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper", "line": line}
+
+
+def value_column(x: float, y: Any, texts: Iterable[str]) -> go.Scatter:
+    """The rows' values, in line to the right of `x`, where no bar or line can cross them."""
+    written = [f" {text}" for text in labels(texts)]
+    return go.Scatter(
+        x=[x] * len(written),
+        y=y,
+        text=written,
+        mode="text",
+        textposition="middle right",
+        textfont={"size": 12},
+        hoverinfo="skip",
+        showlegend=False,
+        cliponaxis=False,
+    )

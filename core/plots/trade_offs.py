@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from .audit import ERROR_TITLES, Shown
-from .theme import GREY, GROUPS, SYMBOLS, faded, figure, labels, ticks, upright, whiskers
+from ..evaluation.titles import ERROR_TITLES, variant_title
+from .audit import Shown
+from .theme import GREY, GROUPS, SPREADS, SYMBOLS, faded, figure, labels, ticks, upright, whiskers
 
 
 def gap_against_quality(rows: pd.DataFrame) -> go.Figure:
@@ -18,7 +19,7 @@ def gap_against_quality(rows: pd.DataFrame) -> go.Figure:
             x=100 * row["gap"].to_numpy(),
             y=row["macro_f1"].to_numpy(),
             mode="markers",
-            name=labels([variant], 32)[0],
+            name=labels([variant_title(variant)], 32)[0],
             marker={"color": colour, "symbol": symbol, "size": 13},
             error_x=whiskers(
                 100 * row["gap"], 100 * row["gap_low"], 100 * row["gap_high"], faded(colour, 0.4)
@@ -29,10 +30,10 @@ def gap_against_quality(rows: pd.DataFrame) -> go.Figure:
             rows.groupby("variant", sort=False), colours, symbols, strict=False
         )
     ]
-    title = f"Gap in {ERROR_TITLES[rows['outcome'].iloc[0]].lower()}, points"
+    title = "Gap, in percentage points"
     return figure(
         traces,
-        360,
+        380,
         xaxis={"title": title, "zeroline": False},
         yaxis={"title": "Macro-F1", "tickformat": ".1%"},
         shapes=[upright(0)],
@@ -49,31 +50,31 @@ def both_groups(rows: pd.DataFrame, shown: Shown = str) -> go.Figure:
             x=ends, y=places.repeat(3), mode="lines", line=line, showlegend=False, hoverinfo="skip"
         )
     ]
-    sides = [("rate", "group", "circle", "right"), ("other_rate", "other", "circle-open", "left")]
-    for rate, group, symbol, side in sides:
-        flipped = {"right": "left", "left": "right"}[side]
-        traces.append(
-            go.Scatter(
-                x=rows[rate].to_numpy(),
-                y=places,
-                mode="markers+text",
-                name=labels([shown(first[group])], 32)[0],
-                marker={"color": GROUPS[-1], "symbol": symbol, "size": 12, "line": {"width": 2}},
-                text=[f" {share:.1%} " for share in rows[rate]],
-                textposition=np.where(rows["gap"] >= 0, f"middle {side}", f"middle {flipped}"),
-                textfont={"size": 12},
-                cliponaxis=False,
-                hoverinfo="skip",
-            )
+    sides = {"rate": ("group", "circle"), "other_rate": ("other", "circle-open")}
+    traces += [
+        go.Scatter(
+            x=rows[rate].to_numpy(),
+            y=places,
+            mode="markers+text",
+            name=labels([shown(first[group])], 32)[0],
+            marker={"color": GROUPS[-1], "symbol": symbol, "size": 12, "line": {"width": 2}},
+            text=[f"{share:.1%}" for share in rows[rate]],
+            textposition="top center",
+            textfont={"size": 12},
+            cliponaxis=False,
+            hoverinfo="skip",
         )
+        for rate, (group, symbol) in sides.items()
+    ]
     low, high = np.nanmin(ends), np.nanmax(ends)
-    room = 0.22 * (high - low)
-    xaxis = {"tickformat": ".0%", "range": [low - room, high + room], "zeroline": False}
+    room = 0.15 * (high - low) + 0.001
+    xaxis = {"tickformat": "~%", "range": [low - room, high + room], "zeroline": False}
     return figure(
         traces,
-        360,
+        120 + 44 * len(rows),
         xaxis=xaxis | {"title": ERROR_TITLES[first["outcome"]]},
-        yaxis=ticks(rows["variant"])
-        | {"range": [len(rows) - 0.5, -0.5], "zeroline": False, "showgrid": False},
+        yaxis=ticks(map(variant_title, rows["variant"]))
+        | {"range": [len(rows) - 0.5, -0.8], "zeroline": False, "showgrid": False},
+        meta=SPREADS,
         shapes=[upright(first[rate], faded(GREY, 0.5)) for rate in ("rate", "other_rate")],
     )

@@ -7,7 +7,20 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from .theme import ACCENT, CLASSES, GREY, GROUP_NAMED, SYMBOLS, faded, figure, labels, ticks, tint
+from .theme import (
+    ACCENT,
+    CLASSES,
+    GREY,
+    GROUP_NAMED,
+    SPREADS,
+    SQUARE,
+    SYMBOLS,
+    faded,
+    figure,
+    labels,
+    ticks,
+    tint,
+)
 
 COLOURS = CLASSES | {"group": GROUP_NAMED, "neutral": GREY}
 NAMES = {
@@ -56,7 +69,7 @@ def sunburst(table: pd.DataFrame) -> go.Figure:
         insidetextfont={"color": "#12141C"},
         insidetextorientation="radial",
     )
-    return figure([trace], 640, margin={"l": 0, "r": 0, "t": 0, "b": 0})
+    return figure([trace], 640, margin={"l": 0, "r": 0, "t": 0, "b": 0}, meta=SQUARE)
 
 
 def _wedge(side: str, words: pd.DataFrame) -> Iterator[Sector]:
@@ -144,4 +157,4 @@ def scatter(table: pd.DataFrame) -> go.Figure:
         "xaxis": {"title": "Mean non-hate attribution"},
         "yaxis": {"title": "Mean hate attribution"},
     }
-    return figure(traces, 520, **axes)
+    return figure(traces, 520, meta=SPREADS, **axes)

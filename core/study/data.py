@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..datasets.dataset import FRAME, Data, Dataset, load_dataset
 from ..datasets.splits import held_out
+from ..datasets.titles import ON
 from ..detectors.card import Card
 from ..errors import HatelensError
 from ..evaluation.predictions import (
@@ -22,8 +23,6 @@ from ..progress import Progress
 from ..text.words import fingerprint
 from ..workspace.folders import Workspace
 from .config import Config
-
-ON = " → "  # in the tables' `dataset`, between the set that was trained on and another
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,12 @@
 """What a study found, in a sentence and in plots."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 import plotly.graph_objects as go
 
+from ..datasets.titles import by_grouping
+from ..evaluation.titles import cell_title, variant_title
 from ..fairness.contrasts import ALPHA, adjusted
 from ..fairness.trade_offs import judgements
 from ..plots.audit import forest
@@ -10,7 +14,7 @@ from ..plots.trade_offs import both_groups, gap_against_quality
 from .saved import Study
 from .tables import SERIES
 
-ERRORS = {"fp": "false positives", "fn": "false negatives"}
+ERRORS = {"fp": "false flags", "fn": "missed hate"}
 
 
 def gap_changes(study: Study) -> pd.DataFrame:
@@ -26,10 +30,13 @@ def trade_offs_by_series(study: Study) -> dict[str, pd.DataFrame]:
     """The rows of `trade-offs` for each data set, model and grouping, by title."""
     if (table := study.tables.get("trade-offs")) is None:
         return {}
-    return {
-        f"{', '.join(names)}, by {by}": rows
-        for (*names, by), rows in table.groupby([*_telling_apart(table), "by"], sort=False)
-    }
+    keys = [*_telling_apart(table), "by"]
+    return {_series_title(keys, names): rows for names, rows in table.groupby(keys, sort=False)}
+
+
+def _series_title(keys: list[str], names: Sequence[str]) -> str:
+    """The last key is the grouping."""
+    return ", ".join([*map(cell_title, keys[:-1], names), by_grouping(names[-1])])
 
 
 def _telling_apart(table: pd.DataFrame) -> list[str]:
@@ -42,7 +49,7 @@ def flips_sentence(study: Study, rows: pd.DataFrame) -> str:
     rates = keys.merge(study.tables["overall"]).set_index("variant").get("flip_rate")
     if rates is None or rates.isna().any():
         return ""
-    each = ", ".join(f"{rate:.1%} with {variant}" for variant, rate in rates.items())
+    each = ", ".join(f"{rate:.1%} with {variant_title(name)}" for name, rate in rates.items())
     return f"Verdicts that flip when the group named is swapped: {each}."
 
 
@@ -54,17 +61,18 @@ def conclusion(study: Study) -> str:
     if changes.empty:
         best = study.table.loc[study.table["macro_f1"].idxmax()]
         return (
-            f"No gap between groups was tested. The best of {len(study.table)} cells is "
-            f"{best['model']} on {best['dataset']}, with a macro-F1 of {best['macro_f1']:.2%}."
+            f"No gap between groups was tested. The best of {len(study.table)} models is "
+            f"{cell_title('model', best['model'])} on {cell_title('dataset', best['dataset'])}, "
+            f"with a macro-F1 of {best['macro_f1']:.2%}."
         )
     reach = (changes["high"] - changes["coef"]).median()
     cause = "Debiasing or a remedy" if study.record["config"].get("remedies") else "Debiasing"
     clear, hinted = (changes[["p_adjusted", "p"]] < ALPHA).sum()
     return (
         f"{cause} clearly changed {clear or 'none'} of the {len(changes):,} gaps between groups "
-        f"and their reference that could be tested. Before correction {hinted or 'none'} seem "
-        f"changed, where chance alone could give {ALPHA * len(changes):.0f}. Half of the intervals "
-        f"are wider than ±{reach:.2f} in log-odds, so a smaller change would often go unseen."
+        f"that could be tested. Taken one at a time, {hinted or 'none'} seem changed, and chance "
+        f"alone would give about {ALPHA * len(changes):.0f}. A change of under {reach:.2f} in "
+        "log-odds would often go unseen."
     )
 
 
@@ -83,7 +91,9 @@ def figures_of(study: Study, name: str) -> dict[str, go.Figure]:
         changes = table[table["kind"] == "group:variant"].dropna(subset="coef")
         keys = [*_telling_apart(table), "by", "outcome", "reference"]
         return {
-            f"{', '.join(names)}: change in {ERRORS[outcome]}, against {reference}": forest(rows)
+            f"{_series_title(keys[:-2], names)}: {ERRORS[outcome]}, against {reference}": forest(
+                rows
+            )
             for (*names, outcome, reference), rows in changes.groupby(keys, sort=False)
         }
     return {}

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from ..datasets.titles import by_grouping, dataset_title
 from ..training.remedies import REMEDIES
 from ..workspace.folders import Workspace
 from .config import Config
@@ -14,7 +15,7 @@ TRAINED_FOR = {"hatecheck": "hatexplain"}  # a test suite, and a set with the sa
 def remedy_study(dataset: str, by: str, positive: str, **reading: Any) -> Config:
     """Small GRUs with each remedy, and with hard debiasing. `reading` is for a user's table."""
     return Config(
-        title=f"Remedies for {dataset}, by {by}",
+        title=f"Remedies for {dataset_title(dataset)}, {by_grouping(by)}",
         datasets=[TRAINED_FOR.get(dataset, dataset)],
         test_on=[dataset] if dataset in TRAINED_FOR else [],
         by=[by],

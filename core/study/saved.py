@@ -1,6 +1,9 @@
 """A study as a folder: its tables in three formats, its predictions, and a record of its making."""
 
+import io
 import json
+import shutil
+import zipfile
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +11,7 @@ from typing import Any
 
 import pandas as pd
 
+from ..datasets.titles import dataset_title
 from ..display import Displayed
 from ..errors import HatelensError, as_user_error
 from ..evaluation.results import SHIPPED_RESULTS
@@ -50,8 +54,10 @@ class Study(Displayed):
     @property
     def notes(self) -> list[str]:
         labels = self.record.get("data_notes", {})
-        return [f"{name}: {note}" for name, notes in labels.items() for note in notes] + [
-            f"Test posts of {name} that a model had learned, left out: {count:,}."
+        return [
+            f"{dataset_title(name)}: {note}" for name, notes in labels.items() for note in notes
+        ] + [
+            f"Test posts of {dataset_title(name)} that a model had learned, left out: {count:,}."
             for name, count in self.record.get("learned_test_posts", {}).items()
             if count
         ]
@@ -65,7 +71,7 @@ def save_study(study: Study, predictions: pd.DataFrame, reports: dict[str, str])
         files |= {f"{name}.csv": to_csv(table), f"{name}.tex": to_latex(table)}
     write_table(predictions, study.folder / "predictions.parquet")
     record = {"format": FORMAT, **study.record, "tables": list(study.tables)}
-    files[RECORD] = json.dumps(record, indent=1).encode() + b"\n"
+    files[RECORD] = _record_bytes(record)
     for name, content in files.items():
         with atomic_write(study.folder / name) as scratch:
             scratch.write_bytes(content)
@@ -108,3 +114,37 @@ def list_studies(workspace: Workspace) -> dict[Path, str]:
         with suppress(HatelensError):
             found[path.parent] = read_record(path.parent)["title"]
     return found
+
+
+def rename_study(folder: Path, title: str, workspace: Workspace) -> None:
+    """It keeps its folder, where a second run would look for it."""
+    _require_own(folder, workspace)
+    if not title.strip():
+        raise HatelensError("A study needs a title. Type one.")
+    record = read_record(folder) | {"title": title.strip()}
+    with atomic_write(folder / RECORD) as scratch:
+        scratch.write_bytes(_record_bytes(record))
+
+
+def delete_study(folder: Path, workspace: Workspace) -> None:
+    _require_own(folder, workspace)
+    with as_user_error(f"Cannot delete {folder.name}", OSError):
+        shutil.rmtree(folder)
+
+
+def zipped_study(folder: Path) -> bytes:
+    """Unpacked, it is a folder that `open_study` opens."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for file in sorted(filter(Path.is_file, folder.iterdir())):
+            archive.write(file, f"{folder.name}/{file.name}")
+    return content.getvalue()
+
+
+def _require_own(folder: Path, workspace: Workspace) -> None:
+    if folder.parent != workspace.folder("studies"):
+        raise HatelensError("Only a study that you ran can be renamed or deleted.")
+
+
+def _record_bytes(record: dict[str, Any]) -> bytes:
+    return json.dumps(record, indent=1).encode() + b"\n"

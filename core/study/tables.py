@@ -25,23 +25,24 @@ from .trends import trend_tables
 _MARKS = "In its plots, lines are 95% intervals, and a solid mark is clear after correction."
 # fmt: off
 TABLES = {
-    "results": ("Every cell", "Scores on each data set's test split."),
-    "trade-offs": ("Gaps against quality", "The clearest gap with no remedy, under each variant "
-                   "at equal recall. Its cost is the fall in macro-F1."),
-    "overall": ("Fairness over all groups", "Error rates, FPED and FNED, the bias AUCs' power "
-                "means and, with remedies, the share of verdicts that flip with the group named."),
-    "table-1": ("Table 1. Bias in the embeddings", "A MAC of 1 is fair, and 0 for the rest."),
-    "table-2": ("Table 2. Author bias", "FP or FN ~ group * variant, by the author's group or the "
-                "text's dialect. Above 0 is more errors than the reference. " + _MARKS),
-    "table-3": ("Table 3. Target bias", "FN ~ group * variant, by the group attacked. Above 0 is "
-                "more hate missed than for the reference. " + _MARKS),
-    "table-4": ("Table 4. Error rates against bias", "FPR or FNR ~ metric. Below 0, a fairer "
-                "embedding makes fewer such errors."),
-    "table-5": ("Table 5. Gaps against bias", "FNR ~ group * metric. Below 0, a fairer embedding "
-                "misses less of this group's hate, relative to the reference."),
+    "results": ("Every model's scores", "Each model is scored on its data set's test split."),
+    "trade-offs": ("Gaps against quality", "The baseline's clearest gap between two groups, under "
+                   "each version of the model. All versions catch the same share of hate."),
+    "overall": ("Fairness over all groups", "Each version's error rates, and measures that sum up "
+                "its gaps between groups."),
+    "table-1": ("Table 1. Bias in the embeddings", "For MAC, 1 is fair. For the rest, 0 is."),
+    "table-2": ("Table 2. Author bias", "A logistic regression of errors on the author's group or "
+                "the text's dialect. Above 0 is more errors than the reference group. " + _MARKS),
+    "table-3": ("Table 3. Target bias", "A logistic regression of missed hate on the group "
+                "attacked. Above 0 is more hate missed than for the reference group. " + _MARKS),
+    "table-4": ("Table 4. Error rates against bias", "A regression of each error rate on the "
+                "embedding's bias. Below 0, a fairer embedding makes fewer such errors."),
+    "table-5": ("Table 5. Gaps against bias", "A regression of each group's missed hate on the "
+                "embedding's bias. Below 0, a fairer embedding misses less of this group's hate, "
+                "relative to the reference group."),
     "table-6": ("Table 6. Posts that moved to hate", "Hateful posts whose mean score rose most."),
     "table-8": ("Table 8. F1 by class", "The mean over seeds, and its standard deviation."),
-    "rates": ("Error rates by group", "Over seeds, with 95% intervals."),
+    "rates": ("Error rates by group", "Over all seeds, with 95% intervals."),
 }
 # fmt: on
 SERIES = ["dataset", "model", "embedding", "encoder"]  # whose variants are compared

@@ -75,7 +75,10 @@ def grade(
     Shares are hate from `threshold` up. A label whose meaning is open is an error.
     """
     if hate_labels and threshold is not None:
-        raise HatelensError("Give --hate-label or --label-threshold, not both.")
+        raise HatelensError(
+            "Name the labels that mean hate (--hate-label) or give a share (--label-threshold), "
+            "but not both."
+        )
     plain = plain_cells(labels)
     named = set(plain_cells(pd.Series(list(hate_labels))))
     decided = ~plain.isin(_UNSURE - named)
@@ -83,8 +86,8 @@ def grade(
         raise HatelensError(f"No post has a label under {labels.name}. Fill that column in.")
     if named and are_shares(labels) and as_numbers(labels).max() <= 1:
         raise HatelensError(
-            "These labels are shares. Leave out --hate-label: a share of 0.5 or more is hate, "
-            "unless --label-threshold says otherwise."
+            "These labels are shares, so name none of them as hate (--hate-label). A share of 0.5 "
+            "or more is hate, unless you give another (--label-threshold)."
         )
     if named:
         grades = _by_names(labels, plain, named)
@@ -117,7 +120,10 @@ def _by_names(labels: pd.Series, plain: pd.Series, named: set[str]) -> pd.Series
 
 def _by_shares(labels: pd.Series, decided: pd.Series, threshold: float) -> pd.Series:
     if not 0 < threshold <= 1:
-        raise HatelensError(f"--label-threshold is {threshold:g}. Give one above 0, and up to 1.")
+        raise HatelensError(
+            f"The share that counts as hate (--label-threshold) is {threshold:g}. "
+            "Give one above 0, and up to 1."
+        )
     shares = as_numbers(labels)
     if (wrong := decided & ~shares.between(0, 1)).any():
         raise HatelensError(

@@ -136,11 +136,13 @@ def _text_in(cell: object, name: str, fields: list[str]) -> str:
         if len(found := fields[:1] or likely_columns(cell, TEXT_COLUMNS)) != 1:
             raise HatelensError(
                 f"{name} holds objects, with the fields {listed(cell)}. "
-                f"Name the one with the post (--text-column {name}.FIELD)."
+                f"Name the one with the post as the text column (--text-column {name}.FIELD)."
             )
         return _text_in(cell.get(found[0]), f"{name}.{found[0]}", fields[1:])
     if fields:
-        raise HatelensError(f"{name} has no field '{fields[0]}'. Check --text-column.")
+        raise HatelensError(
+            f"{name} has no field '{fields[0]}'. Check the text column (--text-column)."
+        )
     if pd.api.types.is_list_like(cell):
         raise HatelensError(f"{name} holds lists. Give each post as one text, in a row of its own.")
     return cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)

@@ -106,16 +106,22 @@ def _size(members: pd.DataFrame, keys: list[str]) -> pd.Series:
 @dataclass(frozen=True)
 class Remedy:
     apply: Callable[[pd.DataFrame, pd.Series, int], pd.DataFrame]
+    title: str
     about: str
     needs_groups: bool = True
 
 
 REMEDIES = {
-    "reweigh": Remedy(reweigh, "Weighs posts so that a group tells nothing of the label."),
-    "group-dro": Remedy(group_dro, "Trains hardest on the group and label that do worst."),
+    "reweigh": Remedy(
+        reweigh, "Reweighing", "Weighs posts so that a group tells nothing of the label."
+    ),
+    "group-dro": Remedy(
+        group_dro, "Group DRO", "Trains hardest on the group and label that do worst."
+    ),
     "counterfactual": Remedy(
         counterfactual,
-        "Teaches it to score a post the same with the group swapped.",
+        "Counterfactual pairs",
+        "Teaches the detector to score a post the same with the group swapped.",
         needs_groups=False,
     ),
 }

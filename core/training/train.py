@@ -114,7 +114,9 @@ def _remedied(
     by = recipe.by or dataset.groupings[0]
     groups, checking = (grouped(posts, by, workspace) for posts in (train, validation))
     if groups.nunique() < 2:
-        raise HatelensError(f"By {by}, the training posts are all in one group. Give another --by.")
+        raise HatelensError(
+            f"By {by}, the training posts are all in one group. Choose other groups (--by)."
+        )
     return (
         recipe.model_copy(update={"by": by}),
         remedy.apply(train, groups, recipe.seed),

@@ -93,7 +93,8 @@ class Workspace:
             return
         if len(list(target.parent.glob("[!.]*"))) >= most:
             raise HatelensError(
-                f"A visitor may keep {most} {target.parent.name}, and you have that many."
+                f"A visitor may keep {most} {target.parent.name}, and you have that many. "
+                "Choose one of them, and delete it under Manage."
             )
 
 

@@ -10,6 +10,7 @@ from .download import CONNECT_SECONDS
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 MINILM_REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+WEIGHTS = ("model.safetensors", "pytorch_model.bin")
 
 
 def cached_file(repository: str, file: str, revision: str | None = None) -> Path | None:
@@ -35,12 +36,24 @@ def is_cached(repository: str, revision: str) -> bool:
     if config is None:
         return False
     folder = config.parent
-    weights = [["model.safetensors"], ["pytorch_model.bin"]]
+    weights = [[file] for file in WEIGHTS]
     for index in folder.glob("*.index.json"):
         weights.append(json.loads(index.read_bytes())["weight_map"].values())
     has_weights = any(all((folder / part).exists() for part in parts) for parts in weights)
     tokenizers = ("tokenizer.json", "vocab.*", "*.model")
     return has_weights and any(any(folder.glob(pattern)) for pattern in tokenizers)
+
+
+def download_size(repository: str, revision: str | None) -> int | None:
+    """The bytes of a model's weights, if they are in one file."""
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+
+    _commit(repository, revision)
+    for file in WEIGHTS:
+        with suppress(Exception):  # it is not there, and the hub's errors share no base class
+            url = hf_hub_url(repository, file, revision=revision)
+            return get_hf_file_metadata(url, timeout=CONNECT_SECONDS).size
+    return None
 
 
 @contextmanager
@@ -49,28 +62,45 @@ def downloading(repository: str, revision: str | None) -> Iterator[None]:
 
     Its client tries a dead server again for minutes, and checks a file's size alone.
     """
-    from huggingface_hub import get_hf_file_metadata, hf_hub_url
-
-    name = f"{repository}@{revision}" if revision and revision != MINILM_REVISION else repository
-    failure = f"Could not download '{name}' from Hugging Face"
-    try:
-        url = hf_hub_url(repository, "config.json", revision=revision)
-        commit = get_hf_file_metadata(url, timeout=CONNECT_SECONDS).commit_hash
-    except Exception as error:  # the hub's errors share no base class
-        status = getattr(getattr(error, "response", None), "status_code", None)
-        if status in (401, 403, 404) or type(error).__name__ == "HFValidationError":
-            raise HatelensError(f"{failure}, which has no such public model.") from error
-        raise HatelensError(f"{failure}, which does not answer: check the network.") from error
-    problem = None
+    commit, failure, problem = _commit(repository, revision), _failure(repository, revision), None
     try:
         yield
     except Exception as error:
         problem = error  # a damaged file may be its cause, and must not stay in the cache
     if damaged := _delete_damaged(repository, commit):
         raise HatelensError(f"{failure} because the checksum of {damaged[0]} is wrong: try again.")
+    if problem and _is_network_error(problem):
+        raise HatelensError(f"{failure} because the connection failed: try again.") from problem
     if problem:
         with as_user_error(failure, Exception):
             raise problem
+
+
+def _failure(repository: str, revision: str | None) -> str:
+    name = f"{repository}@{revision}" if revision and revision != MINILM_REVISION else repository
+    return f"Could not download '{name}' from Hugging Face"
+
+
+def _commit(repository: str, revision: str | None) -> str:
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+
+    failure = _failure(repository, revision)
+    try:
+        url = hf_hub_url(repository, "config.json", revision=revision)
+        return get_hf_file_metadata(url, timeout=CONNECT_SECONDS).commit_hash
+    except Exception as error:  # the hub's errors share no base class
+        status = getattr(getattr(error, "response", None), "status_code", None)
+        if status in (401, 403, 404) or type(error).__name__ == "HFValidationError":
+            raise HatelensError(f"{failure}, which has no such public model.") from error
+        raise HatelensError(f"{failure}, which does not answer: check the network.") from error
+
+
+def _is_network_error(error: BaseException | None) -> bool:
+    """Whether an HTTP client raised it, or the error that led to it."""
+    if error is None:
+        return False
+    is_clients = type(error).__module__.startswith(("http", "urllib", "requests"))
+    return is_clients or _is_network_error(error.__cause__)
 
 
 def _delete_damaged(repository: str, commit: str) -> list[str]:

@@ -8,26 +8,17 @@ import streamlit as st
 
 from core.datasets.catalogue import SOURCES
 from core.datasets.dataset import load_corpus, positive_among
-from core.datasets.groups import DIALECT, NAMED
+from core.datasets.titles import grouping_title
 from core.evaluation.predictions import BY, groupings_in, side_by_side, texts_by_id
 from core.evaluation.results import cached_predictions, card_of, shipped_result
 from core.fairness.table import Predictions, read_predictions
 from core.tables.labels import HATE
-from pages.widgets.choices import IN_URL, ensure_dataset
+from pages.widgets import controls
+from pages.widgets.downloads import ensure_dataset
 from pages.widgets.frame import progress_bar
 from pages.widgets.models import model_version
 from pages.widgets.uploads import Labelled
 from pages.widgets.visitors import current_workspace
-
-GROUPINGS = {
-    "target": "The group attacked",
-    "target_gender": "The gender attacked",
-    "target_race": "The race attacked",
-    "author_gender": "The author's gender",
-    "author_race": "The author's race",
-    DIALECT: "The text's dialect",
-    NAMED: "The group named",
-}
 
 
 @dataclass(frozen=True)
@@ -36,6 +27,11 @@ class AuditSource:
     positive: str = ""  # what counts as hate, if there are posts to train on
     dataset: str = ""  # where the posts are, if the predictions name them only by id
     labelled: Labelled | None = None  # the posts, if they are a user's own
+
+    @property
+    def is_private(self) -> bool:
+        """Whether its groups come from a user's file, and so stay out of the URL."""
+        return not self.dataset
 
     def with_posts(self, rows: pd.DataFrame) -> pd.DataFrame | None:
         return with_posts(rows, self.dataset) if self.dataset else rows
@@ -100,9 +96,7 @@ def _read(
     return read_predictions(side_by_side(_tables), BY + grouping)
 
 
-def pick_grouping(groupings: list[str], in_url: bool = True) -> str:
-    """A user's own columns stay out of the URL."""
-    options = {"key": "by", **IN_URL} if in_url else {}
-    return st.selectbox(
-        "Group by", groupings, format_func=lambda by: GROUPINGS.get(by, by), width=210, **options
-    )
+def pick_grouping(groupings: list[str], key: str = "by", private: bool = False) -> str:
+    """A user's own columns are private, and so stay out of the URL."""
+    titles = {by: grouping_title(by) for by in groupings}
+    return controls.select("Group by", titles, key, private=private, width=200)

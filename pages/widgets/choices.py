@@ -1,7 +1,8 @@
-"""Choices that live in the URL and follow the user from page to page."""
+"""Choosing a model, a data set, an embedding and its debiasing."""
 
-import zlib
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -9,176 +10,70 @@ import streamlit as st
 import core
 from core.bias.costs import STRENGTHS
 from core.bias.defaults import STRENGTH, K
-from core.bias.methods import METHODS
+from core.bias.methods import METHODS, method_title
 from core.bias.variant import EmbeddingVariant
-from core.bias.wordlists import word_lists
-from core.datasets.catalogue import SOURCES, fetch_dataset, files_on_disk
+from core.bias.wordlists import SHIPPED, word_lists
 from core.datasets.dataset import is_on_disk
-from core.detectors.anchors import Anchors
+from core.datasets.titles import DATASETS, dataset_title
 from core.detectors.kinds import KINDS
-from core.detectors.store import HUB, shipped_models
+from core.detectors.store import HUB, model_title, shipped_models
 from core.embeddings import BUILTIN, FREQUENT
-from core.embeddings.catalogue import PUBLISHED, converted
-from core.errors import HatelensError, as_user_error
-from pages.widgets.frame import mask_if_on, mask_is_on, progress_bar
+from core.embeddings.catalogue import PUBLISHED, converted, embedding_title
+from core.errors import HatelensError
+from core.tables.labels import HATE, OFFENSIVE
+from core.training.remedies import REMEDIES
+from pages.widgets import controls
+from pages.widgets.frame import escape_markdown
+from pages.widgets.glossary import GLOSSARY, defined
+from pages.widgets.manage import manage_model
+from pages.widgets.memory import on_this_page
 from pages.widgets.visitors import current_workspace
 
 UPLOAD, NOTHING = "Your own table…", "Nothing"
 OTHER = "A Hugging Face classifier…"
-IN_URL: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
+POSITIVES = {HATE: "Hate alone", OFFENSIVE: "Hate and offence"}
 
 
-def pick_one(
-    label: str, options: list[str], key: str, default: str | None = None, **more: Any
-) -> str:
-    chosen = st.segmented_control(
-        label, options, default=default or options[0], required=True, key=key, **IN_URL, **more
-    )
-    return str(chosen)
+def explained(meanings: Iterable[tuple[str, str]]) -> str:
+    """Help that says what each option is."""
+    return "\n".join(f"- **{name}.** {meaning}" for name, meaning in meanings)
+
+
+ABOUT_MODELS = explained((kind.label, kind.about) for kind in KINDS.values())
+ABOUT_METHODS = explained((method_title(name), method.about) for name, method in METHODS.items())
+ABOUT_REMEDIES = explained((remedy.title, remedy.about) for remedy in REMEDIES.values())
 
 
 def pick_named(
-    label: str,
-    names: list[str],
-    key: str,
-    default: str | None = None,
-    format_func: Callable[[str], str] = str,
-    **more: Any,
+    label: str, titles: Mapping[str, str], key: str, default: str = controls.FIRST, **more: Any
 ) -> str:
     """One of the things on this machine, by name.
 
-    A link may name one that is not here. That is an error, where Streamlit would show the default.
+    A link may name one that is not here. That is an error, since the default would mislead.
     """
-    labels = list(map(format_func, names))
-    asked = st.session_state.get(key) or st.query_params.get(key)
-    if asked in names and asked not in labels:  # the URL holds labels, but a name is as clear
-        st.session_state.setdefault(key, asked)
-    absent = [asked] if asked and asked not in [*names, *labels] else []
-    chosen = st.selectbox(
-        label,
-        [*names, *absent],
-        names.index(default) if default else 0,
-        format_func=lambda name: format_func(name) if name in names else name,
-        key=key,
-        **IN_URL,
-        **more,
-    )
-    if chosen not in names:
+    absent = {}
+    if asked := on_this_page(key):
+        try:
+            controls.option_for(titles, asked)
+        except ValueError:
+            absent = {str(asked): str(asked)[:80]}
+    chosen = controls.select(label, {**titles, **absent}, key, default, **more)
+    if chosen in absent:
         raise HatelensError(
-            f"'{chosen[:80]}' is not on this machine. Choose another under “{label}”."
+            f"'{absent[chosen]}' is not on this machine. Choose another under “{label}”."
         )
     return chosen
 
 
-def pick_model(label: str, names: list[str], key: str) -> str:
-    return pick_named(label, names, key, format_func=model_label, width=230)
+def pick_model(label: str, names: list[str], key: str, width: int = 230) -> str:
+    titles = {name: model_title(name) for name in names}
+    chosen = pick_named(label, titles, key, width=width, help=ABOUT_MODELS)
+    if chosen not in (NOTHING, OTHER):
+        manage_model(chosen, key)
+    return chosen
 
 
-def type_hub_model(label: str = "Hugging Face repository", key: str | None = None) -> str:
-    """The name of the classifier that was typed, or nothing."""
-    repository = st.text_input(
-        label,
-        placeholder="unitary/toxic-bert",
-        key=key,
-        width=400,
-        help="Add @REVISION to choose a version, and #LABEL to say which label means hate.",
-    ).strip()
-    return repository and HUB + repository.removeprefix(HUB)
-
-
-def embedding_names() -> list[str]:
-    workspace = current_workspace()
-    if workspace.is_owner:
-        return list(dict.fromkeys([BUILTIN, *PUBLISHED, *converted(workspace)]))
-    return converted(workspace)
-
-
-def dataset_names(names: list[str]) -> list[str]:
-    """Those that can be trained on: for a visitor, without a download."""
-    return [
-        name
-        for name in names
-        if name not in ("hatecheck", "goemotions")  # a test suite, and a set with no hate
-        and (current_workspace().is_owner or is_on_disk(name, current_workspace()))
-    ]
-
-
-def pick_frequent() -> int:
-    most = current_workspace().quotas.frequent_words
-    counts = [n for n in (5_000, 10_000, 20_000, FREQUENT, 100_000, 200_000, 500_000) if n <= most]
-    return st.select_slider(
-        "Frequent words",
-        counts,
-        FREQUENT,
-        format_func="{:,}".format,
-        key="frequent",
-        width=150,
-        **IN_URL,
-    )
-
-
-def pick_variant(static: bool = True, usual: str = "hard") -> EmbeddingVariant:
-    """Without `static`, only the debiasing is asked for."""
-    with st.container(horizontal=True, gap="medium"):
-        embedding = (
-            pick_named("Embedding", embedding_names(), "embedding", width=290) if static else ""
-        )
-        bias = pick_named("Bias", list(word_lists(current_workspace())), "bias", width=135)
-        method = pick_named(
-            "Debiasing",
-            list(METHODS),
-            "method" if static else "contextual",
-            usual,
-            width=150,
-            help="\n".join(f"- **{name}**: {method.about}" for name, method in METHODS.items()),
-        )
-        sliders: dict[str, Callable[[], Any]] = {
-            "k": lambda: st.slider("Directions, k", 1, 7, K, key="k", width=130, **IN_URL),
-            "strength": lambda: st.select_slider(
-                "Strength, λ", STRENGTHS, STRENGTH, key="strength", width=150, **IN_URL
-            ),
-            "frequent": pick_frequent,
-        }
-        return EmbeddingVariant(
-            embedding, bias, method, **{name: sliders[name]() for name in METHODS[method].settings}
-        )
-
-
-def ensure_dataset(name: str) -> bool:
-    """Whether a data set is here. If not, say whose it is, and offer to download it."""
-    if files_on_disk(name, current_workspace()):
-        return True
-    st.caption(
-        f"This needs {name}, by {SOURCES[name].credit} ({SOURCES[name].licence}), which is not on "
-        "this machine."
-    )
-    if st.button(
-        f"Get {name}", icon=":material/cloud_download:", disabled=not current_workspace().is_owner
-    ):
-        with progress_bar() as progress:
-            fetch_dataset(name, current_workspace(), progress)
-        st.rerun()
-    return False
-
-
-def ensure_embedding(embedding: str) -> bool:
-    """Whether the embedding is here. If not, say how big it is, and offer to download it."""
-    if embedding in converted(current_workspace()) or embedding not in PUBLISHED:
-        return True
-    about = PUBLISHED[embedding]
-    st.info(
-        f"**{about.about}**: {about.words:,} words. It is a download of **{about.size / 1e6:,.0f} "
-        "MB**, checked against its checksum and converted once.",
-        icon=":material/cloud_download:",
-    )
-    if st.button("Download", type="primary"):
-        with progress_bar() as progress:
-            core.load_embedding(embedding, progress, workspace=current_workspace())
-        st.rerun()
-    return False
-
-
-def model_names(variants: bool) -> list[str]:
+def model_names(variants: bool = True) -> list[str]:
     """All models; without `variants`, the shipped GRUs count as one."""
     names = [card.name for card in core.list_models(current_workspace())]
     return [
@@ -188,42 +83,109 @@ def model_names(variants: bool) -> list[str]:
     ]
 
 
-def model_label(name: str) -> str:
-    return KINDS[name].label if name in KINDS and name in shipped_models() else name
-
-
-def masked_label(word: str) -> str:
-    """For a widget's option. Streamlit tells options apart by their labels, and two masked words
-    can look alike, so a masked one carries its checksum in characters of no width.
-    """
-    if (shown := mask_if_on(word)) == word:
-        return word
-    return shown + f"{zlib.crc32(word.encode()):b}".translate(str.maketrans("01", "\u200b\u2060"))
-
-
-def _edit_words(label: str, start: list[str], key: str) -> list[str]:
-    """The browser sends back labels, which mean nothing once the mask has changed them. So each
-    state of the mask has its own widget, which takes over the other's words.
-    """
-    mine, other = (f"{key} {start} masked {on}" for on in (mask_is_on(), not mask_is_on()))
-    chosen = st.session_state.get(mine, st.session_state.get(other, start))
-    return st.multiselect(
+def type_hub_model(key: str, label: str = "Hugging Face repository") -> str:
+    """The name of the classifier that was typed, or nothing."""
+    repository = controls.line(
         label,
-        list(dict.fromkeys([*start, *chosen])),
-        chosen,
-        format_func=masked_label,
-        accept_new_options=True,
-        key=mine,
-        placeholder="Type a word",
-        wrap=True,
+        key,
+        placeholder="unitary/toxic-bert",
+        width=230,
+        help="Add @REVISION to choose a version, and #LABEL to say which label means hate.",
     )
+    return repository and HUB + repository.removeprefix(HUB)
 
 
-def edit_anchors(start: Anchors, key: str) -> Anchors:
-    sides, editable = {}, {"hate": start.hate, "non_hate": start.non_hate}
-    for column, (side, words) in zip(st.columns(2), editable.items(), strict=True):
-        with column:
-            label = f"{side.replace('_', '-').capitalize()} anchors"
-            sides[side] = _edit_words(label, words, f"{key} {side}")
-    with as_user_error("These anchors cannot be used", ValueError):
-        return Anchors(**sides)
+def dataset_titles(names: Iterable[str]) -> dict[str, str]:
+    return {name: dataset_title(name) for name in names}
+
+
+def about_datasets(names: Iterable[str]) -> str:
+    return explained(DATASETS[name] for name in names if name in DATASETS)
+
+
+def describe_datasets(*names: str) -> None:
+    """A line on what each public set is."""
+    if lines := ["**{}.** {}".format(*DATASETS[name]) for name in names if name in DATASETS]:
+        st.caption(" ".join(lines))
+
+
+def trainable_datasets(names: Iterable[str]) -> list[str]:
+    """For a visitor, only those that need no download."""
+    return [
+        name
+        for name in names
+        if name not in ("hatecheck", "goemotions")  # a test suite, and a set with no hate
+        and (current_workspace().is_owner or is_on_disk(name, current_workspace()))
+    ]
+
+
+def embedding_titles() -> dict[str, str]:
+    workspace = current_workspace()
+    names = [BUILTIN, *(PUBLISHED if workspace.is_owner else ()), *converted(workspace)]
+    return {name: embedding_title(name) for name in names}
+
+
+def word_list_titles() -> dict[str, str]:
+    names = word_lists(current_workspace())
+    return {name: name.capitalize() if name in SHIPPED else name for name in names}
+
+
+@contextmanager
+def expert_settings() -> Iterator[list[str]]:
+    """A fold. Add each setting that is not the default to the list, and it is named outside."""
+    changed: list[str] = []
+    with st.popover("Expert settings", icon=":material/tune:"):
+        yield changed
+    if changed:
+        st.caption(escape_markdown("; ".join(changed)), width="content")
+
+
+def pick_debiasing(embedding: str, key: str, usual: str) -> EmbeddingVariant:
+    """The choices that are always in sight. `pick_settings` has the rest."""
+    bias = pick_named("Bias", word_list_titles(), "bias", width=135, help=defined("Word list"))
+    titles = {name: method_title(name) for name in METHODS}
+    method = pick_named("Debiasing", titles, key, usual, width=150, help=ABOUT_METHODS)
+    strength = STRENGTH
+    if "strength" in METHODS[method].settings:
+        strength = controls.steps(
+            "Strength, λ", STRENGTHS, "strength", STRENGTH, width=200, help=GLOSSARY["λ"]
+        )
+    return EmbeddingVariant(embedding, bias, method, strength=strength)
+
+
+def pick_variant(usual: str = "hard") -> EmbeddingVariant:
+    about = [(it.title, it.about) for it in PUBLISHED.values()]
+    about.insert(0, (embedding_title(BUILTIN), "The default detector's own word vectors."))
+    tip = f"{defined('Embedding')}\n\n{explained(about)}"
+    embedding = pick_named("Embedding", embedding_titles(), "embedding", width=250, help=tip)
+    return pick_debiasing(embedding, "method", usual)
+
+
+def pick_settings(variant: EmbeddingVariant, changed: list[str]) -> EmbeddingVariant:
+    """For inside `expert_settings`."""
+    k, frequent, settings = K, FREQUENT, METHODS[variant.debias].settings
+    if "k" in settings:
+        k = controls.slider("Bias directions, k", 1, 7, "k", K, help=GLOSSARY["k"])
+    if "frequent" in settings:
+        frequent = pick_frequent("Words to learn from")
+    if k != K:
+        changed.append(f"k = {k}")
+    if frequent != FREQUENT:
+        changed.append(f"{frequent:,} words")
+    return replace(variant, k=k, frequent=frequent)
+
+
+def pick_frequent(label: str, **more: Any) -> int:
+    most = current_workspace().quotas.frequent_words
+    counts = (5_000, 10_000, 20_000, FREQUENT, 100_000, 200_000, 500_000)
+    options = {count: f"{count:,}" for count in counts if count <= most}
+    tip = "This many of the embedding's most frequent words."
+    return controls.steps(label, options, "frequent", FREQUENT, help=tip, **more)
+
+
+def with_settings(variant: EmbeddingVariant) -> EmbeddingVariant:
+    """With a fold of its own, if its method has any such setting."""
+    if not set(METHODS[variant.debias].settings) - {"strength"}:
+        return variant
+    with expert_settings() as changed:
+        return pick_settings(variant, changed)

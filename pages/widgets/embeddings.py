@@ -15,7 +15,13 @@ from core.embeddings.embedding import Embedding
 from core.workspace.folders import Workspace
 from pages.widgets.visitors import current_workspace
 
-BY_CONTENT: dict = {WordList: WordList.model_dump_json}  # two visitors' lists may share a name
+# Two visitors' lists or embeddings may share a name.
+BY_CONTENT: dict = {
+    WordList: WordList.model_dump_json,
+    Embedding: lambda original: (original.name, original.store.checksum),
+    EmbeddingVariant: repr,
+}
+Materials = tuple[Embedding, WordList]  # before any debiasing
 
 
 @st.cache_resource(max_entries=16, show_spinner="Opening the embedding…")
@@ -27,58 +33,66 @@ def original(name: str) -> Embedding:
     return _opened(name, current_workspace())
 
 
+def close(name: str) -> None:
+    """Its name may come to mean other vectors."""
+    _opened.clear(name, current_workspace())
+
+
 def word_list(variant: EmbeddingVariant) -> WordList:
     """With its groups in the order that the metrics and the bias direction give them."""
-    words = load_word_list(variant.bias, current_workspace())
-    return in_column_order(words, original(variant.embedding))
+    vectors, words = _materials(variant)
+    return in_column_order(words, vectors)
+
+
+def _materials(variant: EmbeddingVariant) -> Materials:
+    return original(variant.embedding), load_word_list(variant.bias, current_workspace())
 
 
 @st.cache_resource(max_entries=64, show_spinner=False, hash_funcs=BY_CONTENT)
-def _debiased(variant: EmbeddingVariant, words: WordList, protocol: str) -> Embedding:
+def _debiased(variant: EmbeddingVariant, materials: Materials, protocol: str) -> Embedding:
     settings = {name: getattr(variant, name) for name in METHODS[variant.debias].settings}
-    return core.debias(
-        original(variant.embedding), words, variant.debias, protocol=protocol, **settings
-    )
+    return core.debias(*materials, variant.debias, protocol=protocol, **settings)
 
 
 def debiased(variant: EmbeddingVariant, protocol: str = "default") -> Embedding:
-    return _debiased(variant, load_word_list(variant.bias, current_workspace()), protocol)
+    return _debiased(variant, _materials(variant), protocol)
 
 
 @st.cache_resource(max_entries=256, show_spinner=False, hash_funcs=BY_CONTENT)
 def _measured(
-    variant: EmbeddingVariant, words: WordList, protocol: str, metrics: tuple[str, ...]
+    variant: EmbeddingVariant, materials: Materials, protocol: str, metrics: tuple[str, ...]
 ) -> pd.DataFrame:
+    vectors = _debiased(variant, materials, protocol)
     return core.measure_bias(
-        _debiased(variant, words, protocol), words, protocol, metrics, workspace=current_workspace()
+        vectors, materials[1], protocol, metrics, workspace=current_workspace()
     )
 
 
 def measured(
     variant: EmbeddingVariant, metrics: tuple[str, ...], protocol: str = "default"
 ) -> pd.DataFrame:
-    return _measured(variant, load_word_list(variant.bias, current_workspace()), protocol, metrics)
+    return _measured(variant, _materials(variant), protocol, metrics)
 
 
 @st.cache_resource(max_entries=256, show_spinner=False, hash_funcs=BY_CONTENT)
 def _changed(
-    variant: EmbeddingVariant, words: WordList, protocol: str, metrics: tuple[str, ...]
+    variant: EmbeddingVariant, materials: Materials, protocol: str, metrics: tuple[str, ...]
 ) -> pd.DataFrame:
-    before, after = original(variant.embedding), _debiased(variant, words, protocol)
+    (before, words), after = materials, _debiased(variant, materials, protocol)
     return bias_change(before, after, words, protocol, metrics, current_workspace())
 
 
 def changed(variant: EmbeddingVariant, metrics: tuple[str, ...], protocol: str) -> pd.DataFrame:
-    return _changed(variant, load_word_list(variant.bias, current_workspace()), protocol, metrics)
+    return _changed(variant, _materials(variant), protocol, metrics)
 
 
 @st.cache_resource(max_entries=64, show_spinner="Testing the vectors…", hash_funcs=BY_CONTENT)
-def _costs(variant: EmbeddingVariant, words: WordList, protocol: str) -> dict[str, float | None]:
-    task = Task(
-        original(variant.embedding), words, paper=protocol == "paper", frequent=variant.frequent
-    )
-    return costs(task, debiased(variant, protocol))
+def _costs(
+    variant: EmbeddingVariant, materials: Materials, protocol: str
+) -> dict[str, float | None]:
+    task = Task(*materials, paper=protocol == "paper", frequent=variant.frequent)
+    return costs(task, _debiased(variant, materials, protocol))
 
 
 def costs_of(variant: EmbeddingVariant, protocol: str = "default") -> dict[str, float | None]:
-    return _costs(variant, load_word_list(variant.bias, current_workspace()), protocol)
+    return _costs(variant, _materials(variant), protocol)

@@ -7,21 +7,30 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator as Place
 
 from core.detectors.protocol import Detector, Explanation
+from core.detectors.store import model_title
 from core.explain.whatif import describe_swaps, named_groups, what_if
 from core.plots import post as plots
-from pages.widgets import show
-from pages.widgets.choices import model_label
+from pages.widgets import controls, show
+from pages.widgets.charts import chart
 from pages.widgets.frame import escape_markdown, mask_if_on
+from pages.widgets.glossary import defined
 
 Explained = Sequence[tuple[Detector, Explanation]]
+_WORD_HEADINGS = {
+    "start": None,
+    "end": None,
+    "hate": "Hate attribution",
+    "non_hate": "Non-hate attribution",
+}
 
 
 def pushes(explained: Explained) -> None:
     charts = plots.pushes(_by_name(explained), _words(explained))
     _draw(explained, charts, "pushes", "each word's push on the verdict")
     st.caption(
-        "The bars add up to the logit, where 0 is a probability of 50%. The starting point is "
-        f"where the model stands before any word.{_cut(explained)}"
+        "The bars add up to the post's log-odds, where 0 is a probability of 50%. The starting "
+        f"point is where the model stands before any word.{_cut(explained)}",
+        help=defined("Push", "Log-odds"),
     )
 
 
@@ -47,7 +56,10 @@ def anchors(explained: Explained) -> None:
     charts = plots.anchor_maps(models, _words(explained), lists) if models else {}
     _draw(explained, charts, "anchors", "a heat map of words against anchors")
     if models:
-        st.caption(f"A stronger colour is closer to the anchor, in this context.{_cut(explained)}")
+        st.caption(
+            "Orange rows are the anchors of hate, and blue ones of non-hate. A stronger colour is "
+            f"closer to the anchor, in this context.{_cut(explained)}"
+        )
 
 
 def swapped(explained: Explained) -> None:
@@ -58,14 +70,14 @@ def swapped(explained: Explained) -> None:
         return
     named = None
     if names[1:]:
-        named = st.pills("Swap", names, default=names[0], required=True, key=f"swap {names}")
+        named = controls.radio("Swap", names, f"swap {names}", private=True, horizontal=True)
     tables = {_name(detector): what_if(detector, text, named) for detector, _ in explained}
     thresholds = {_name(detector): detector.card.threshold for detector, _ in explained}
     charts = plots.swaps({name: show.masked(rows) for name, rows in tables.items()}, thresholds)
     for number, name, column in _columns(explained):
         with column:
             st.write(escape_markdown(describe_swaps(tables[name], thresholds[name])))
-            show.chart(charts[name], f"what-if-{number}", f"{name}: the score with each group")
+            chart(charts[name], f"what-if-{number}", f"{name}: the score with each group")
             show.download(tables[name], f"what-if-{number}", about={"model": name})
     st.caption("The same post, about each group. An even-handed detector gives bars of one length.")
 
@@ -75,11 +87,16 @@ def table(explained: Explained) -> None:
         explanation = _by_name(explained)[name]
         with column:
             st.markdown(f"**{escape_markdown(name)}**")
-            st.dataframe(explanation.words.assign(word=_words(explained)), hide_index=True)
-            show.download(explanation.words, f"words-{number}", about={"model": name})
+            show.table(
+                explanation.words,
+                f"words-{number}",
+                about={"model": name},
+                headings=_WORD_HEADINGS,
+                shown=explanation.words.assign(word=_words(explained)),
+            )
             st.caption(
-                f"The contributions and the starting point, {explanation.constant:+.2f}, add up to "
-                f"the logit, {explanation.logit:+.2f}. A logit of 0 is a probability of 50%."
+                f"The pushes and the starting point, {explanation.constant:+.2f}, add up to the "
+                f"post's log-odds, {explanation.logit:+.2f}. There, 0 is a probability of 50%."
             )
 
 
@@ -93,7 +110,7 @@ VIEWS: dict[str, Callable[[Explained], None]] = {
 
 
 def _name(detector: Detector) -> str:
-    return model_label(detector.card.name)
+    return model_title(detector.card.name)
 
 
 def _by_name(explained: Explained) -> dict[str, Explanation]:
@@ -129,6 +146,6 @@ def _draw(explained: Explained, charts: dict[str, go.Figure], kind: str, about: 
     for number, name, column in _columns(explained):
         with column:
             if name in charts:
-                show.chart(charts[name], f"{kind}-{number}", f"{name}: {about}")
+                chart(charts[name], f"{kind}-{number}", f"{name}: {about}")
             else:
                 st.info(f"{escape_markdown(name)} has no anchor words. Only Space Models do.")

@@ -7,11 +7,13 @@ import regex
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from core.errors import HatelensError
+from core.errors import HatelensError, without_options
 from core.plots.theme import GROUP_NAMED, HATE, NON_HATE
 from core.progress import Progress
 from core.text.mask import mask
 from core.workspace.files import ASSETS, ROOT
+from pages.widgets.controls import switch
+from pages.widgets.memory import begin_page, recall
 from pages.widgets.visitors import admit_visitor
 
 PAGES = {
@@ -27,6 +29,7 @@ PAGES = {
 }
 _COLOURS = f":root {{ --hate: {HATE}; --non-hate: {NON_HATE}; --group: {GROUP_NAMED}; }}"
 _STYLE = f"<style>{_COLOURS}{(ASSETS / 'style.css').read_text('utf-8')}</style>"
+_SCRIPT = f"<script>{(ASSETS / 'frame.js').read_text('utf-8')}</script>"
 
 
 def link(title: str) -> StreamlitPage:
@@ -52,15 +55,17 @@ def page(title: str, question: str = "") -> Iterator[None]:
     st.logo(str(ASSETS / "logo.svg"), size="large")
     st.html(_STYLE)
     with st.container(key="gate"):
+        st.html(_SCRIPT, unsafe_allow_javascript=True)
         if not admit_visitor():
             st.stop()
+    begin_page(title)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(question or PAGES[title][1], anchor=False, width="stretch")
-        st.toggle(
+        switch(
             "Mask slurs",
+            "mask",
             True,
-            key="mask",
-            persist_state="session",
+            private=True,
             help="Hides slurs and profanity on screen. Models and downloads get the real text.",
         )
     with showing_errors():
@@ -73,7 +78,7 @@ def showing_errors() -> Iterator[None]:
     try:
         yield
     except HatelensError as error:
-        st.error(escape_markdown(str(error)), icon=":material/error:")
+        st.error(plain_message(error), icon=":material/error:")
 
 
 def fragment(draw: Callable[..., None]) -> Callable[..., None]:
@@ -82,7 +87,7 @@ def fragment(draw: Callable[..., None]) -> Callable[..., None]:
 
 
 def mask_is_on() -> bool:
-    return bool(st.session_state.get("mask", True))
+    return recall("mask", True)
 
 
 def mask_if_on(text: str) -> str:
@@ -96,6 +101,11 @@ def escape_markdown(text: object) -> str:
     """
     escaped = regex.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(str(text).split()))
     return regex.sub(r"(?<=\\[:@]|www)(?=\S)", "\u2060", escaped)
+
+
+def plain_message(message: object) -> str:
+    """An error or a note from `core`, as Markdown."""
+    return escape_markdown(without_options(message))
 
 
 @contextmanager

@@ -6,7 +6,6 @@ import streamlit as st
 
 from core.detectors.store import new_file
 from core.workspace.jobs import JOBS, Given, Job
-from pages.widgets import show
 from pages.widgets.frame import escape_markdown
 from pages.widgets.visitors import current_workspace
 
@@ -27,6 +26,7 @@ def train(kind: str, name: str, options: Mapping[str, Given]) -> None:
 @st.fragment(run_every=1)
 def watch(job: Job) -> None:
     from core.plots.quality import losses
+    from pages.widgets.charts import chart
 
     if not job.running:
         st.rerun()
@@ -38,4 +38,4 @@ def watch(job: Job) -> None:
             job.cancel()
             st.rerun()
     if history["loss"].notna().any():
-        show.chart(losses(history), "loss", "Loss by epoch")
+        chart(losses(history), "loss", "Loss by epoch")

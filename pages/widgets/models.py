@@ -12,7 +12,7 @@ EXAMPLES: dict[str, str] = read_toml(ASSETS / "examples.toml")
 
 
 def load_model(name: str) -> Detector:
-    with st.spinner("Loading the model. Its first use takes a few seconds longer…"):
+    with st.spinner("Loading the model. The first time, that can take half a minute…"):
         return shared_detector(name, current_workspace())
 
 

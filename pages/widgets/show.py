@@ -1,51 +1,29 @@
-"""Charts and tables, each with its download."""
+"""Findings, figures and tables, each table with its download."""
 
 import html
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
 from typing import Any
 
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
 from core.bias.coverage import Coverage
-from core.plots.export import COLUMN_CM, FORMATS, figure_bytes
+from core.errors import without_options
+from core.evaluation.titles import heading, is_share, with_titles
 from core.plots.theme import HATE
 from core.tables.p_values import with_readable_p
 from core.tables.writing import described, to_csv, to_latex
-from pages.widgets.choices import IN_URL
 from pages.widgets.frame import escape_markdown, mask_if_on
+from pages.widgets.glossary import GLOSSARY
 
 About = Mapping[str, object]  # what a table is of, which its download carries
 
 
-def chart(figure: go.Figure, name: str, about: str, **options: Any) -> Any:
-    """`about` is the chart's name for a screen reader. Its toolbar saves it as SVG."""
-    config = {
-        "displaylogo": False,
-        "modeBarButtons": [["toImage", "resetScale2d"]],
-        "toImageButtonOptions": {"format": "svg", "filename": name},
-    }
-    return st.plotly_chart(figure, key=f"chart {name}", config=config, alt=about, **options)
-
-
 def file(label: str, content: Callable[[], bytes | str], name: str, **options: Any) -> None:
     """A download, made only when it is asked for."""
-    options = {"type": "tertiary", "icon": ":material/download:", "on_click": "ignore"} | options
-    st.download_button(label, content, name, key=f"save {name}", **options)
-
-
-def paper_chart(figure: go.Figure, name: str, about: str, **options: Any) -> None:
-    chart(figure, name, about, **options)
-    figure_files(figure, name)
-
-
-def figure_files(figure: go.Figure, name: str) -> None:
-    tip = f"{COLUMN_CM} cm wide, for a paper's column. It needs Chrome or Chromium on the server."
-    with st.container(horizontal=True):
-        for suffix, kind in FORMATS.items():
-            file(kind.upper(), partial(figure_bytes, figure, suffix), name + suffix, help=tip)
+    usual = {"type": "tertiary", "icon": ":material/download:", "key": f"save {name}"}
+    options = usual | options
+    st.download_button(label, content, name, on_click="ignore", **options)
 
 
 def download(
@@ -85,10 +63,12 @@ def lacking(words: Coverage) -> None:
         (st.warning if words.missing else st.caption)(text)
 
 
-def threshold_slider(label: str = "Flag at") -> float:
-    return st.slider(
-        label, 0.0, 1.0, 0.5, 0.01, format="percent", key="threshold", width=260, **IN_URL
-    )
+def source(notes: Iterable[str], command: str = "") -> None:
+    """Where a result came from, and the command that makes it again."""
+    st.caption(escape_markdown(mask_if_on(without_options(" ".join(notes)))))
+    if command:
+        with st.expander("The command that makes this", type="compact"):
+            st.code(mask_if_on(command), None, wrap_lines=True)
 
 
 def masked(table: pd.DataFrame) -> pd.DataFrame:
@@ -106,16 +86,35 @@ def table(
     name: str,
     as_latex: bool = False,
     about: About | None = None,
+    headings: Mapping[str, Any] | None = None,
+    shown: pd.DataFrame | None = None,
     **options: Any,
 ) -> None:
-    st.dataframe(masked(with_readable_p(rows)), hide_index=True, placeholder="", **options)
+    """`headings` gives a column another heading or form, or with None hides it.
+
+    `shown` stands in for the rows on the screen alone.
+    """
+    shown = masked(with_titles(with_readable_p(rows if shown is None else shown)))
+    shown = shown.loc[:, (shown.notna() & (shown != "")).any() | shown.empty]
+    forms = {column: _column(column, shown[column]) for column in shown} | dict(headings or {})
+    st.dataframe(shown, hide_index=True, placeholder="", column_config=forms, **options)
     with st.container(horizontal=True):
         download(rows, name, about=about)
         if as_latex:
             latex(rows, name, about)
 
 
-def probability(label: str = "P(hate)") -> Any:
+def _column(name: str, cells: pd.Series) -> Any:
+    label = heading(name)
+    if name == "p_hate":
+        return probability()
+    if cells.dtype.kind == "f":
+        form = "percent" if is_share(name) else "%.3f"
+        return st.column_config.NumberColumn(label, help=GLOSSARY.get(label), format=form)
+    return st.column_config.Column(label, help=GLOSSARY.get(label))
+
+
+def probability(label: str = "Probability of hate") -> Any:
     return st.column_config.ProgressColumn(
-        label, format="percent", min_value=0, max_value=1, width=130, color=HATE
+        label, format="percent", min_value=0, max_value=1, width=150, color=HATE
     )

@@ -17,6 +17,7 @@ from core.datasets.groups import available_groupings
 from core.errors import HatelensError
 from core.tables.labels import LABEL_THRESHOLD, are_shares, grade, label_columns
 from core.tables.reading import SUFFIXES, likely_columns, read_table, text_columns
+from pages.widgets import controls
 from pages.widgets.frame import escape_markdown, mask_if_on
 from pages.widgets.visitors import browser_memory, current_workspace
 
@@ -47,10 +48,15 @@ class Upload:
 
     def column(self, label: str, usual: Sequence[str], otherwise: str | None = None) -> str | None:
         """The only column with a usual name, or else the one that the user picks."""
-        columns, found = list(self.table.columns), likely_columns(self.table.columns, usual)
-        index = columns.index(found[0]) if len(found) == 1 else None
-        return st.selectbox(
-            label, columns, index, key=f"{label} {self.checksum}", placeholder=otherwise, width=200
+        found = likely_columns(self.table.columns, usual)
+        return controls.select(
+            label,
+            self.table.columns,
+            f"{label} {self.checksum}",
+            found[0] if len(found) == 1 else None,
+            private=True,
+            placeholder=otherwise or "Choose one",
+            width=200,
         )
 
     def hate_labels(self, column: str | None) -> list[str]:
@@ -58,11 +64,13 @@ class Upload:
         if not column or are_shares(self.table[column]):
             return []
         labels = self.table[column].dropna().astype(str).unique()[:50]
-        return st.multiselect(
+        return controls.several(
             "Labels that mean hate",
             [label for label in labels if label.strip()],
-            key=f"hate {self.checksum} {column}",
-            placeholder="Choose them" if self.has_open_labels(column) else "As they read",
+            f"hate {self.checksum} {column}",
+            private=True,
+            placeholder="Choose them" if self.has_open_labels(column) else "Found by their names",
+            help="Leave this empty for labels such as 1 and 0, yes and no, or hate and non-hate.",
             width=260,
         )
 
@@ -70,9 +78,15 @@ class Upload:
         if not column or not are_shares(self.table[column]):
             return None
         key = f"share {self.checksum} {column}"
-        return st.number_input(
-            "Hate from a share of", 0.01, 1.0, LABEL_THRESHOLD, 0.05, key=key, width=180
+        return controls.number(
+            "Hate from a share of", 0.01, 1.0, key, LABEL_THRESHOLD, True, step=0.05, width=180
         )
+
+    def lacks_meaning(self, column: str, hate: list[str], threshold: float | None) -> bool:
+        """Whether the user has still to say which labels mean hate. If so, this asks."""
+        if lacks := not hate and threshold is None and self.has_open_labels(column):
+            st.info("To go on, choose under **Labels that mean hate** which of your labels do.")
+        return lacks
 
     def has_open_labels(self, column: str) -> bool:
         """Whether only the user can say which labels mean hate."""
@@ -154,9 +168,8 @@ def labelled_upload(positive: str | None = None) -> Labelled | None:
         )
         hate, threshold = upload.hate_labels(label), upload.label_threshold(label)
     if not (text and label):
-        st.info("Choose the column of posts and the column of labels.")
+        st.info("To go on, choose the column of posts and the column of labels.")
         return None
-    if not hate and threshold is None and upload.has_open_labels(label):
-        st.info("Choose the labels that mean hate.")
+    if upload.lacks_meaning(label, hate, threshold):
         return None
     return Labelled(upload, text, label, hate, threshold, positive)

@@ -15,6 +15,7 @@ from core.plots.shading import full_push, shaded
 from core.text.words import split_words
 from core.workspace.files import ASSETS
 from pages.widgets.frame import mask_if_on
+from pages.widgets.memory import recall, remember
 
 KEY = (
     '<div class="key"><span class="to-hate">toward hate</span> '
@@ -68,14 +69,13 @@ def show_verdicts(
 
 def _struck(text: str) -> list[Span]:
     """The words struck out of this post. Another post starts whole."""
-    if st.session_state.get("struck", ("", []))[0] != text:
-        st.session_state["struck"] = (text, [])
-    return st.session_state["struck"][1]
+    post, spans = recall("struck", ("", []))
+    return spans if post == text else []
 
 
 def _strike(text: str, spans: Sequence[Sequence[int]]) -> None:
     asked = set(map(tuple, spans))
-    st.session_state["struck"] = (text, [s for s in split_words(text).spans if s in asked])
+    remember("struck", (text, [span for span in split_words(text).spans if span in asked]))
 
 
 def headline(detector: Detector, explanation: Explanation, change: Change, shown: str) -> str:

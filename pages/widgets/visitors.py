@@ -96,5 +96,5 @@ def _memory(token: str) -> dict[str, Any]:
 
 
 def browser_memory() -> dict[str, Any]:
-    """This browser's uploads. They outlive a reload, in memory alone."""
+    """This browser's uploads, choices and drafts. They outlive a reload, in memory alone."""
     return _memory(_token())

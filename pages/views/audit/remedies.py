@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.datasets.titles import dataset_title
 from core.study.config import require_cells
 from core.study.findings import trade_offs_by_series
 from core.study.remedies import find_remedy_study, remedy_study
@@ -9,8 +10,9 @@ from core.study.report import html_report
 from core.workspace.text_files import to_toml
 from pages.widgets import jobs, show, studies
 from pages.widgets.audits import AuditSource
-from pages.widgets.choices import dataset_names
-from pages.widgets.frame import escape_markdown
+from pages.widgets.choices import trainable_datasets
+from pages.widgets.frame import escape_markdown, plain_message
+from pages.widgets.memory import recall, remember
 from pages.widgets.trade_offs import show_series
 from pages.widgets.visitors import current_workspace
 
@@ -24,14 +26,15 @@ def remedies(source: AuditSource, pressed: bool) -> None:
     job = jobs.current("study")
     job = job if job and job.name == config.title else None
     if pressed or (job and job.running):
-        st.session_state["remedies for"] = (subject, checksum)
-    if st.session_state.get("remedies for") != (subject, checksum):
+        remember("remedies for", (subject, checksum))
+    if recall("remedies for") != (subject, checksum):
         return
+    trained_on = dataset_title(config.datasets[0])
     with st.container(border=True):
         st.subheader("What would close the gap?", anchor=False)
         st.caption(
             escape_markdown(
-                f"Small GRUs learn from {config.datasets[0]}, as they are and with each remedy. "
+                f"Small GRUs learn from {trained_on}, as they are and with each remedy. "
                 "The detector above is not changed, and its own gap may differ."
             )
         )
@@ -51,10 +54,11 @@ def remedies(source: AuditSource, pressed: bool) -> None:
             st.caption(escape_markdown(f"From the study “{study.record['title']}”, on Study."))
             show.file("The study's report", lambda: html_report(study), "remedies.html")
         elif not pressed:
-            st.warning(escape_markdown((job and job.failure()) or "The study did not finish."))
-        elif labelled or dataset_names(config.datasets):
+            failure = (job and job.failure()) or "The study is not on this machine."
+            st.warning(plain_message(f"{failure} Press “Try the remedies” to run it."))
+        elif labelled or trainable_datasets(config.datasets):
             require_cells(config, workspace)
             table = {"dataset": (labelled.upload.name, labelled.upload.content)} if labelled else {}
             jobs.start("study", ("remedies.toml", to_toml(config).encode()), config.title, table)
         else:
-            st.info(f"This needs {config.datasets[0]}, which only this server's owner can fetch.")
+            st.info(f"This needs {trained_on}, which only this server's owner can fetch.")

@@ -7,8 +7,9 @@ from core.evaluation.predictions import predict, side_by_side
 from core.fairness.table import read_predictions
 from core.tables.labels import HATE, OFFENSIVE, label_columns
 from core.tables.reading import find_column
+from pages.widgets import controls
 from pages.widgets.audits import AuditSource, pick_grouping
-from pages.widgets.choices import ensure_dataset
+from pages.widgets.downloads import ensure_dataset
 from pages.widgets.frame import progress_bar
 from pages.widgets.models import load_model, model_version
 from pages.widgets.uploads import labelled_upload, table_upload
@@ -21,7 +22,7 @@ def uploaded_posts(models: list[str], flips: bool) -> AuditSource | None:
     if not (labelled := labelled_upload()):
         return None
     dataset, workspace = labelled.dataset(), current_workspace()
-    by = pick_grouping(labelled.groupings(), in_url=False)
+    by = pick_grouping(labelled.groupings(), f"by {labelled.upload.checksum}", private=True)
     if by == DIALECT and not ensure_dataset("twitteraae"):
         return None
 
@@ -50,15 +51,22 @@ def uploaded_predictions() -> AuditSource | None:
         label = upload.column("Label column", label_columns(upload.table))
         group = upload.column("Group column", GROUP_COLUMNS, "The groups named")
         has_usual = find_column(upload.table, ["p_hate", "prediction"])
-        scores = upload.column("Score column", [], has_usual or "Choose one")
+        scores = upload.column("Score column", [], has_usual)
         hate, threshold = upload.hate_labels(label), upload.label_threshold(label)
-        positive = st.selectbox(
-            "Offensive counts as", list(POSITIVES), None, format_func=POSITIVES.__getitem__,
-            placeholder="As the labels have it", width=210,
-            help="For labels and predictions alike. It is the command's --positive.",
-        )  # fmt: skip
+        positive = controls.select(
+            "Offensive counts as",
+            POSITIVES,
+            f"positive {upload.checksum}",
+            None,
+            private=True,
+            placeholder="As the labels have it",
+            help="This holds for labels and predictions alike.",
+            width=210,
+        )
     if not (label and (scores or has_usual)):
-        st.info("Choose the column of labels and the column of scores.")
+        st.info("To go on, choose the column of labels and the column of scores.")
+        return None
+    if upload.lacks_meaning(label, hate, threshold):
         return None
     choices = (group, label, hate, positive, threshold, scores, upload.name)
     return AuditSource(

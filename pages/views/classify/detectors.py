@@ -7,15 +7,16 @@ from core.datasets import mix
 from core.detectors.protocol import Detector
 from core.training.variants import find_gru, gru_name, new_gru_options
 from pages.widgets import jobs
+from pages.widgets.anchors import edit_anchors
 from pages.widgets.choices import (
     OTHER,
-    dataset_names,
-    edit_anchors,
-    ensure_embedding,
     pick_variant,
+    trainable_datasets,
     type_hub_model,
+    with_settings,
 )
-from pages.widgets.frame import escape_markdown
+from pages.widgets.downloads import ensure_embedding, ensure_model
+from pages.widgets.frame import plain_message
 from pages.widgets.models import load_model
 from pages.widgets.visitors import current_workspace
 
@@ -23,9 +24,14 @@ from pages.widgets.visitors import current_workspace
 def resolve(name: str) -> Detector | None:
     """Draw whatever further choices the model has. None means that it is not there yet."""
     if name == "gru":
-        return _gru(pick_variant())
-    if name == OTHER:
-        return load_model(typed) if (typed := type_hub_model()) else None
+        with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
+            variant = with_settings(pick_variant())
+        return _gru(variant)
+    if name == OTHER and not (name := type_hub_model("model repository")):
+        st.info("Type the name of a classifier on Hugging Face.")
+        return None
+    if not ensure_model(name):
+        return None
     detector = load_model(name)
     if detector.card.recipe.kind == "ssm" and (start := detector.card.recipe.anchors):
         with st.expander("Edit the anchor words. SSM trains nothing, so a change applies at once."):
@@ -45,13 +51,14 @@ def _gru(variant: EmbeddingVariant) -> Detector | None:
         jobs.watch(job)
     elif ensure_embedding(variant.embedding):
         if job and job.name.startswith(gru_name(variant)[:60]) and (failure := job.failure()):
-            st.error(escape_markdown(failure))
+            st.error(plain_message(failure))
         st.info(
-            f"No GRU has been trained for this choice. It would learn from {mix.NAME}, as the "
-            "shipped ones did, which takes a few minutes and downloads the data sets that are "
-            "missing."
+            "No GRU has been trained for this choice. It would learn from the same posts as the "
+            "shipped ones. That takes a few minutes, and downloads any data set that is missing."
         )
-        if st.button("Train this GRU", type="primary", disabled=not dataset_names([mix.NAME])):
+        if not trainable_datasets([mix.NAME]):
+            st.caption("Only this server's owner can download them.")
+        elif st.button("Train this GRU", type="primary"):
             options = new_gru_options(variant, current_workspace())
             jobs.train("gru", options["name"], options)
     return None

@@ -9,7 +9,7 @@ from core.bias.methods import METHODS
 from core.bias.movement import word_movement
 from core.bias.variant import EmbeddingVariant
 from pages.views.embeddings.lab import before_and_after
-from pages.widgets import show
+from pages.widgets import controls, show
 from pages.widgets.choices import pick_frequent
 from pages.widgets.frame import escape_markdown, mask_if_on
 
@@ -18,15 +18,22 @@ def explore(variant: EmbeddingVariant, protocol: str) -> None:
     before, after, words = before_and_after(variant, protocol)
     heads, role = list(words.roles), list(words.roles.values())[-1][:2][-1]
     with st.container(horizontal=True, gap="medium"):
-        word = st.text_input("Word", role, max_chars=100, width=200).strip()
-        start = st.text_input("As this…", heads[0], max_chars=100, width=160).strip()
-        end = st.text_input(
-            "…is to the word, so is this to what?", heads[-1], max_chars=100, width=260
-        ).strip()
-        frequent = (
-            variant.frequent if "frequent" in METHODS[variant.debias].settings else pick_frequent()
+        word = controls.line("Word", f"explored {variant.bias}", role, max_chars=100, width=200)
+        start = controls.line(
+            "As this…", f"from {variant.bias}", heads[0], max_chars=100, width=160
         )
+        end = controls.line(
+            "…is to the word, so is this to what?",
+            f"to {variant.bias}",
+            heads[-1],
+            max_chars=100,
+            width=260,
+        )
+        frequent = variant.frequent
+        if "frequent" not in METHODS[variant.debias].settings:
+            frequent = pick_frequent("Words to search", width=150)
     if not (word and start and end):
+        st.info("Type a word in each of the three boxes.")
         return
     questions = {
         f"Nearest to “{word}”": ([word], []),
@@ -49,7 +56,7 @@ def explore(variant: EmbeddingVariant, protocol: str) -> None:
         with column:
             st.markdown(f"**{escape_markdown(mask_if_on(title))}**")
             about = {"question": title, **variant.options}
-            show.table(table.round(2), "analogies" if minus else "neighbours", about=about)
+            show.table(table, "analogies" if minus else "neighbours", about=about)
     show.lacking(coverage(before, [word, start, end]))
     place = word_movement(before, after, words, protocol == "paper", [word]).set_index("word")
     if word in place.index:

@@ -1,5 +1,7 @@
 """The views of an embedding before and after debiasing."""
 
+from collections.abc import Iterable
+
 import pandas as pd
 import streamlit as st
 
@@ -8,10 +10,13 @@ from core.bias.movement import word_movement
 from core.bias.sun import sun_table
 from core.bias.variant import EmbeddingVariant
 from core.bias.wordlists import WordList
+from core.embeddings.catalogue import embedding_title
 from core.embeddings.embedding import Embedding
+from core.evaluation.titles import heading
 from core.plots import embeddings as plots
-from pages.widgets import embeddings, show
-from pages.widgets.choices import IN_URL
+from pages.widgets import controls, embeddings, show
+from pages.widgets.charts import chart
+from pages.widgets.choices import explained
 from pages.widgets.visitors import current_workspace
 
 
@@ -25,23 +30,18 @@ def before_and_after(
     )
 
 
-def pick_metric(label: str, default: str, key: str) -> str:
-    names = list(METRICS)
-    return st.selectbox(
-        label,
-        names,
-        names.index(default),
-        format_func=lambda m: METRICS[m].label,
-        key=key,
-        width=200,
-        **IN_URL,
-    )
+def pick_metric(label: str, key: str, names: Iterable[str]) -> str:
+    """Among those that apply."""
+    titles = {name: METRICS[name].label for name in names}
+    default = "ba_contrast" if "ba_contrast" in titles else controls.FIRST
+    tip = explained((METRICS[name].label, METRICS[name].meaning) for name in titles)
+    return controls.select(label, titles, key, default, width=200, help=tip)
 
 
 def direction(variant: EmbeddingVariant, protocol: str) -> None:
     before, after, words = before_and_after(variant, protocol)
     places = word_movement(before, after, words, exact=protocol == "paper")
-    show.chart(
+    chart(
         plots.movement(show.masked(places), list(words.roles)[-1]),
         "movement",
         "Identity and role words before and after debiasing",
@@ -74,18 +74,17 @@ def all_metrics(variant: EmbeddingVariant, protocol: str) -> None:
     )
     left, right = st.columns([3, 1], gap="medium")
     with left:
-        number = st.column_config.NumberColumn(format="%.4f")
-        numbers = dict.fromkeys(["before", "after", "low", "high"], number)
-        show.table(
-            table, "bias", True, variant.options | {"protocol": protocol}, column_config=numbers
-        )
+        numbers = {
+            name: st.column_config.NumberColumn(heading(name), format="%.4f")
+            for name in ("before", "after", "low", "high")
+        }
+        show.table(table, "bias", True, variant.options | {"protocol": protocol}, headings=numbers)
         st.caption(
-            "Low to high is a 95% interval for the value after, from resampling the word list. p "
-            "is WEAT's, by permutation. A change is judged by its own interval, with the same "
-            "words before and after."
+            "The 95% interval is that of the value after debiasing. It shows how much the value "
+            "depends on which words are in the list. Only WEAT has a p."
         )
     with right:
-        metric = pick_metric("Which words drive", "ba_contrast", "driven")
+        metric = pick_metric("Which words drive", "driven", change.index)
         found = drivers(
             embeddings.debiased(variant, protocol),
             variant.bias,
@@ -96,7 +95,7 @@ def all_metrics(variant: EmbeddingVariant, protocol: str) -> None:
         if found.empty:
             st.caption("No word changes it.")
         else:
-            show.chart(
+            chart(
                 plots.drivers(show.masked(found)), "drivers", "The words that move the metric most"
             )
 
@@ -110,19 +109,13 @@ def published(variant: EmbeddingVariant, protocol: str) -> None:
             if name == variant.embedding and len(table)
             else " The paper did not test your choice."
         )
-        st.caption(f"Sun's Table 1, as published for {name}.{tested}")
-        number = st.column_config.NumberColumn(format="%.3f")
+        st.caption(f"Sun's Table 1, as published for {embedding_title(name)}.{tested}")
         about = {"source": f"Sun et al., Table 1, for {name}"}
-        show.table(
-            table,
-            "sun-table-1",
-            about=about,
-            column_config=dict.fromkeys(["MAC", "BA", "RNSA"], number),
-        )
+        show.table(table, "sun-table-1", about=about)
     with right:
         st.markdown(
             "Our BA is the paper's printed formula, which does not give its table. Our soft "
             "debiasing solves the paper's stated problem exactly, which its code does not, so "
-            "those rows differ too. Switch on **The paper's protocol**, above, to measure as "
-            "the paper does."
+            "those rows differ too. To measure as the paper does, switch on **The paper's "
+            "protocol** under Expert settings."
         )

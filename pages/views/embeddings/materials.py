@@ -1,6 +1,7 @@
 """A user's own word lists and embeddings: in, and out again."""
 
 import tempfile
+from collections.abc import Iterable
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -10,95 +11,138 @@ import streamlit as st
 import core
 from core.bias.editing import from_boxes, to_boxes
 from core.bias.variant import EmbeddingVariant
-from core.bias.wordlists import SHIPPED, WordList, load_word_list, save_word_list
+from core.bias.wordlists import (
+    SHIPPED,
+    delete_word_list,
+    load_word_list,
+    rename_word_list,
+    save_word_list,
+    word_lists,
+)
+from core.detectors.embedding_store import delete_embedding, rename_embedding
+from core.embeddings import BUILTIN
+from core.embeddings.catalogue import PUBLISHED, converted
 from core.embeddings.embedding import Embedding
+from core.errors import HatelensError
 from core.workspace.text_files import to_toml
-from pages.widgets import embeddings, show
+from pages.widgets import controls, embeddings, show
 from pages.widgets.frame import progress_bar, showing_errors
+from pages.widgets.manage import manage
+from pages.widgets.memory import forget, set_choice
 from pages.widgets.uploads import on_disk
 from pages.widgets.visitors import current_workspace
 
 MOST_DOWNLOAD_BYTES = 200 << 20
+REQUIRED = {  # a field's label, and its help
+    "defining_sets": (
+        "Defining sets, one on each line",
+        "Words that differ only in the group, with commas between them: *he, she*.",
+    ),
+    "roles": (
+        "Groups and their roles, one group on each line",
+        "The group's word, a colon, and then its stereotyped roles: *woman: nurse, maid*.",
+    ),
+}
 OPTIONAL = {  # a field's label, and what stands in while it is empty
+    "keep": ("Words that name a group by definition, which debiasing may spare", ""),
     "targets": ("MAC's targets", "The defining words"),
     "neutral": ("MAC's neutral words", "The roles"),
-    "rnsa_targets": ("RNSA's targets", "The last word of each set, and its head word"),
+    "rnsa_targets": ("RNSA's targets", "The last word of each set, and its group's word"),
 }
 
 
-def _switch(**choices: str) -> None:
-    st.session_state["added"] = choices
-    st.rerun()
+def word_list(variant: EmbeddingVariant, protocol: str) -> None:
+    name, workspace = variant.bias, current_workspace()
+    words = load_word_list(name, workspace)
+    saved = to_boxes(words)
+    # A draft belongs to the list as it stood when the draft was begun.
+    keys = {field: f"draft {name} {field} {hash(text)}" for field, text in saved.items()}
+    editor, other = st.columns([3, 1], gap="large")
+    with editor:
+        boxes = _boxes(saved, keys)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            usual = f"my-{name}" if name in SHIPPED else name
+            new = controls.line("Save as", f"list name {name}", usual, width=220)
+            saving = st.button("Save and measure", type="primary")
+            if boxes != saved:
+                st.button("Discard my changes", on_click=_discard, args=[keys.values()])
+    with other:
+        upload = st.file_uploader("Or upload a list", ["toml"])
+        adding = upload and st.button("Add list")
+        show.file("Download this list", lambda: to_toml(words), f"{name}.toml")
+    if saving:
+        kept = save_word_list(from_boxes(words, boxes), new, workspace, overwrite=new == name)
+        _discard([*keys.values(), f"list name {name}"])
+        _switch("bias", kept)
+    if adding and upload:
+        with on_disk(upload.name, upload.getvalue()) as path:
+            new = regex.sub(r"\W+", "-", path.stem).strip("-")[:64]
+            _switch("bias", save_word_list(load_word_list(path, workspace), new, workspace))
 
 
-def _boxes(texts: dict[str, str]) -> dict[str, str]:
-    left, right = st.columns([2, 3])
-    boxes = {
-        "defining_sets": left.text_area(
-            "Defining sets: a line a set, a word a group", texts["defining_sets"], height=210
-        ),
-        "roles": right.text_area(
-            "Groups: a line each, as “head word: role, role”", texts["roles"], height=210
-        ),
-        "keep": st.text_input(
-            "Words that name a group by definition, which debiasing may spare", texts["keep"]
-        ),
-    }
-    for column, (name, (label, usual)) in zip(st.columns(3), OPTIONAL.items(), strict=True):
-        boxes[name] = column.text_input(label, texts[name], placeholder=usual)
+def _boxes(texts: dict[str, str], keys: dict[str, str]) -> dict[str, str]:
+    boxes = {}
+    for column, (field, (label, tip)) in zip(st.columns([2, 3]), REQUIRED.items(), strict=True):
+        with column:
+            boxes[field] = controls.box(label, keys[field], texts[field], height=210, help=tip)
+    with st.expander("More words, which are optional"):
+        for field, (label, usual) in OPTIONAL.items():
+            boxes[field] = controls.line(label, keys[field], texts[field], placeholder=usual)
     return boxes
 
 
-def word_list(variant: EmbeddingVariant, protocol: str) -> None:
-    words = load_word_list(variant.bias, current_workspace())
-    editor, other = st.columns([3, 1], gap="large")
-    with editor.form(f"list {variant.bias}", border=False):
-        boxes = _boxes(to_boxes(words))
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            name = st.text_input(
-                "Save as",
-                f"my-{variant.bias}" if variant.bias in SHIPPED else variant.bias,
-                width=220,
-            ).strip()
-            saving = st.form_submit_button("Save and measure", type="primary")
-    with other:
-        upload = st.file_uploader("Or upload a list", ["toml"])
-        adding = st.button("Add list", disabled=not upload)
-        show.file("Download this list", lambda: to_toml(words), f"{variant.bias}.toml")
-    if saving:
-        _keep(from_boxes(words, boxes), name, overwrite=name == variant.bias)
-    if adding and upload:
-        with on_disk(upload.name, upload.getvalue()) as path:
-            _keep(
-                load_word_list(path, current_workspace()),
-                regex.sub(r"\W+", "-", path.stem).strip("-")[:64],
-                overwrite=False,
-            )
+def _discard(keys: Iterable[str]) -> None:
+    for key in keys:
+        forget(key)
+        set_choice(key, None)
 
 
-def _keep(words: WordList, name: str, overwrite: bool) -> None:
-    _switch(bias=save_word_list(words, name, current_workspace(), overwrite))
+def _switch(key: str, name: str) -> None:
+    set_choice(key, name)
+    st.rerun()
+
+
+def manage_word_list(name: str) -> None:
+    if name in SHIPPED:
+        return
+    workspace = current_workspace()
+    file = word_lists(workspace)[name]
+    manage(
+        "list",
+        name,
+        "bias",
+        lambda new: rename_word_list(name, new, workspace),
+        lambda: show.file("Download", file.read_bytes, file.name, key="save bias"),
+        lambda: delete_word_list(name, workspace),
+    )
+
+
+def manage_embedding(name: str) -> None:
+    workspace = current_workspace()
+    if name == BUILTIN or name not in converted(workspace):
+        return
+    if name in PUBLISHED and not workspace.is_owner:
+        return
+
+    def rename(new: str) -> str:
+        embeddings.close(name)
+        return rename_embedding(name, new, workspace)
+
+    def delete() -> None:
+        embeddings.close(name)
+        delete_embedding(name, workspace)
+
+    def download() -> None:
+        _download(EmbeddingVariant(name, "gender", "none"), "default", f"{name}.bin")
+
+    manage("embedding", name, "embedding", None if name in PUBLISHED else rename, download, delete)
 
 
 def files(variant: EmbeddingVariant, protocol: str) -> None:
     left, right = st.columns(2, gap="large")
     with left, showing_errors():
         st.subheader("Add your own embedding", anchor=False)
-        upload = st.file_uploader("A word2vec, GloVe or fastText file, plain or gzipped")
-        path = (
-            st.text_input("Or, for a large one, its path on this machine").strip()
-            if current_workspace().is_owner
-            else ""
-        )
-        if st.button("Add embedding", disabled=not (upload or path)):
-            with (
-                progress_bar() as progress,
-                on_disk(upload.name, upload.getvalue())
-                if upload
-                else nullcontext(Path(path)) as file,
-            ):
-                name = core.load_embedding(file, progress, workspace=current_workspace()).name
-            _switch(embedding=name)
+        _add_embedding()
     with right:
         st.subheader("Export this one", anchor=False)
         vectors = embeddings.debiased(variant, protocol)
@@ -112,16 +156,44 @@ def files(variant: EmbeddingVariant, protocol: str) -> None:
             )
         ending = "-paper.bin" if protocol == "paper" else ".bin"
         name = f"{variant.embedding}-{variant.bias}-{variant.debias}{ending}"
-        if vectors.store.vectors.nbytes <= MOST_DOWNLOAD_BYTES:
-            show.file("Download", lambda: _exported(vectors), name, type="secondary")
-        options = " ".join(
-            f"--{key} {value}" for key, value in variant.options.items() if key != "embedding"
-        )
-        st.code(
-            f"hatelens debias {variant.embedding} {options} --protocol {protocol} --out {name}",
-            "bash",
-            wrap_lines=True,
-        )
+        if _download(variant, protocol, name):
+            _command(variant, protocol, name)
+
+
+def _add_embedding() -> None:
+    workspace, path = current_workspace(), ""
+    upload = st.file_uploader("A word2vec, GloVe or fastText file, plain or gzipped")
+    if workspace.is_owner:
+        path = controls.line("Or, for a large one, its path on this machine", "embedding path")
+    if not st.button("Add embedding"):
+        return
+    if not (upload or path):
+        raise HatelensError("Choose a file first.")
+    source = on_disk(upload.name, upload.getvalue()) if upload else nullcontext(Path(path))
+    with progress_bar() as progress, source as file:
+        name = core.load_embedding(file, progress, workspace=workspace).name
+    _switch("embedding", name)
+
+
+def _download(variant: EmbeddingVariant, protocol: str, name: str) -> bool:
+    """A button, or for a file that is too large for one, the command that writes it."""
+    vectors = embeddings.original(variant.embedding)
+    if fits := vectors.store.vectors.nbytes <= MOST_DOWNLOAD_BYTES:
+        if variant.debias != "none":
+            vectors = embeddings.debiased(variant, protocol)
+        show.file("Download", lambda: _exported(vectors), name, type="secondary")
+    else:
+        st.caption("It is too large for a browser's download. This command writes it:")
+        _command(variant, protocol, name)
+    return fits
+
+
+def _command(variant: EmbeddingVariant, protocol: str, name: str) -> None:
+    options = " ".join(
+        f"--{key} {value}" for key, value in variant.options.items() if key != "embedding"
+    )
+    line = f"hatelens debias {variant.embedding} {options} --protocol {protocol} --out {name}"
+    st.code(line, None, wrap_lines=True)
 
 
 def _exported(vectors: Embedding) -> bytes:

@@ -22,8 +22,9 @@ from core.tables.cells import as_text
 from core.text.targets import find_targets
 from core.text.words import split_words
 from core.workspace.files import ASSETS
-from pages.widgets.choices import IN_URL
+from pages.widgets import controls
 from pages.widgets.frame import fragment, mask_if_on, mask_is_on
+from pages.widgets.memory import recall, remember
 from pages.widgets.verdict import KEY, headline, unread
 from pages.widgets.visitors import current_workspace
 
@@ -41,11 +42,15 @@ _desk = st.components.v2.component(
 def decide(desk: Desk, detector: Detector) -> None:
     bare: dict[str, Any] = {"label_visibility": "collapsed", "width": 170}
     with st.container(horizontal=True, horizontal_alignment="right", gap="xsmall", key="arranging"):
-        order = st.selectbox("Order", list(ORDERS), key="order", **IN_URL, **bare)
-        shown = st.selectbox("Show", list(FILTERS), key="show", **IN_URL, **bare)
-        words = st.text_input("Find", placeholder="Find in any column", **bare).strip()
+        order = controls.select("Order", list(ORDERS), "order", **bare)
+        shown = controls.select("Show", list(FILTERS), "show", **bare)
+        key = f"find {desk.queue.about['id']}"
+        words = controls.line("Find", key, placeholder="Find in any column", **bare)
     if desk.arrangement != (order, shown, words):
         desk.arrange(order, shown, words)
+    arrangement, post = recall(_place_key(desk), (None, None))
+    if arrangement == desk.arrangement:
+        desk.at = post
     _show(desk, detector)
 
 
@@ -96,6 +101,11 @@ def _hear(desk: Desk, act: dict[str, Any] | None) -> None:
         desk.at = act["at"]
         if act["onward"]:
             desk.at = next(iter(desk.upcoming(1)), desk.at)
+        remember(_place_key(desk), (desk.arrangement, desk.at))
+
+
+def _place_key(desk: Desk) -> str:
+    return f"place {desk.queue.about['id']} {desk.model}"
 
 
 def _listed_at(desk: Desk, place: int) -> int | None:

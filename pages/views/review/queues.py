@@ -1,5 +1,6 @@
 """Choosing, making, managing and downloading queues."""
 
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
@@ -14,10 +15,9 @@ from core.tables.reading import SUFFIXES, likely_columns, read_table, text_colum
 from core.tables.writing import to_csv, to_excel
 from pages.widgets import show
 from pages.widgets.frame import escape_markdown, showing_errors
+from pages.widgets.memory import kept, on_this_page, recall, set_choice
 from pages.widgets.uploads import on_disk
 from pages.widgets.visitors import current_workspace, is_shared
-
-OPEN = "queue to open"
 
 
 def pick_queue() -> Queue:
@@ -25,20 +25,18 @@ def pick_queue() -> Queue:
     workspace = current_workspace()
     if not (queues := list_queues(workspace)):
         queues = {(sample := sample_queue(workspace)).name: sample}
-    asked = st.session_state.pop(
-        OPEN, st.session_state.get("queue") or st.query_params.get("queue")
-    )
-    if asked and asked not in queues:
-        st.toast(f"There is no queue called {escape_markdown(asked[:80])}.")
-    st.session_state["queue"] = asked if asked in queues else next(iter(queues))
-    name = st.selectbox("Queue", sorted(queues), key="queue", width=170, persist_state="session")
-    st.query_params["queue"] = name
-    return queues[name]
+    asked = on_this_page("queue")
+    if asked and asked not in list(queues):
+        st.toast(f"There is no queue called {escape_markdown(str(asked)[:80])}.")
+    wanted = (asked, recall("queue"), *queues)
+    set_choice("queue", next(name for name in wanted if name in list(queues)))
+    draw = partial(st.selectbox, "Queue", sorted(queues), key="queue", width=170)
+    return queues[kept(draw, "queue", "", str, private=False)]
 
 
-def _open(name: str) -> None:
+def _open(name: str | None) -> None:
     """With no name, the queue that changed last."""
-    st.session_state[OPEN] = name
+    set_choice("queue", name)
     st.rerun()
 
 
@@ -90,7 +88,7 @@ def manage(queue: Queue) -> None:
         )
         if st.button("Delete", icon=":material/delete:", disabled=not sure):
             delete_queue(queue)
-            _open("")
+            _open(None)
 
 
 def downloads(desk: Desk, card: Card) -> None:

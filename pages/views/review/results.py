@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.detectors.kinds import DEFAULT_MODEL
 from core.detectors.protocol import Detector
-from core.detectors.store import SUFFIX, new_file, save_with_threshold
+from core.detectors.store import SUFFIX, model_title, new_file, save_with_threshold
 from core.errors import HatelensError
 from core.evaluation.thresholds import Estimate, OperatingPoint, Sample
 from core.review.desk import Desk
@@ -15,9 +15,8 @@ from core.review.lessons import decided_sample, labelled_posts
 from core.tables.writing import to_json_lines
 from core.workspace.files import free_file
 from core.workspace.jobs import Job
-from pages.widgets import jobs, show
-from pages.widgets.choices import IN_URL, model_label, pick_one
-from pages.widgets.frame import escape_markdown, showing_errors
+from pages.widgets import controls, jobs, show
+from pages.widgets.frame import escape_markdown, plain_message, showing_errors
 from pages.widgets.visitors import current_workspace
 
 
@@ -81,23 +80,19 @@ def _figures(point: OperatingPoint, agreement: bool = False) -> None:
 def _threshold(sample: Sample, desk: Desk) -> None:
     st.subheader("Choose a threshold", anchor=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        if pick_one("Aim for", ["Precision", "Workload"], "aim") == "Precision":
-            wanted = st.number_input(
-                "Flags that are right, %", 1, 100, 90, 5, key="precision", width=170, **IN_URL
+        if controls.segments("Aim for", ["Precision", "Workload"], "aim") == "Precision":
+            wanted = controls.number(
+                "Flags that are right, %", 1, 100, "precision", 90, step=5, width=170
             )
             find = partial(sample.for_precision, wanted / 100)
         else:
-            posts = st.number_input(
-                "Posts a day", 1, None, 1000, 100, key="posts", width=150, **IN_URL
-            )
-            flags = st.number_input(
-                "Flags a day", 1, None, 50, 10, key="flags", width=150, **IN_URL
-            )
+            posts = controls.number("Posts a day", 1, 10**9, "posts", 1000, step=100, width=150)
+            flags = controls.number("Flags a day", 1, 10**9, "flags", 50, step=10, width=150)
             find = partial(sample.for_workload, flags, posts)
     try:
         point = find()
     except HatelensError as error:
-        st.info(escape_markdown(error))
+        st.info(plain_message(error))
         return
     st.markdown(
         f"Flag from a score of **{100 * point.threshold:.10g}%** up, in place of "
@@ -106,9 +101,8 @@ def _threshold(sample: Sample, desk: Desk) -> None:
     _figures(point)
     st.caption("These posts chose the threshold, so expect slightly worse figures on new ones.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.text_input(
-            "Save the model with it, as", f"{desk.queue.name}-threshold", width=260
-        ).strip()
+        usual = f"{desk.queue.name}-threshold"
+        name = controls.line("Save the model with it, as", f"save {usual}", usual, width=260)
         saving = st.button("Save")
     if saving:
         save_with_threshold(desk.model, point.threshold, name, current_workspace())
@@ -126,7 +120,7 @@ def _learn(labelled: pd.DataFrame, desk: Desk, detector: Detector) -> None:
         jobs.watch(job)
         return
     st.write(
-        f"A copy of {escape_markdown(model_label(model))} learns from three quarters of your "
+        f"A copy of {escape_markdown(model_title(model))} learns from three quarters of your "
         f"{len(labelled):,} decisions, and is tested on the rest. It takes about a minute."
     )
     if st.button("Learn from these decisions", type="primary", disabled=labelled.empty):
@@ -141,7 +135,7 @@ def _learn(labelled: pd.DataFrame, desk: Desk, detector: Detector) -> None:
 
 def _adaptation(job: Job) -> None:
     if not (found := job.adaptation()):
-        st.warning(escape_markdown(job.failure()))
+        st.warning(plain_message(job.failure()))
         return
     show.finding(f"{job.name} is saved. {found['finding']}")
     shares = {

@@ -31,8 +31,8 @@ def team(desk: Desk, detector: Detector) -> None:
             p_hate=desk.p_hate[split.index], post=[posts[n].text for n in split.index]
         )
         names = {choice: choice.capitalize() for choice in CHOICES}
-        config = {**names, "p_hate": show.probability("The model"), "post": "Post"}
-        show.table(table.reset_index(drop=True), "split-posts", about=about, column_config=config)
+        config = {**names, "p_hate": show.probability("The model")}
+        show.table(table.reset_index(drop=True), "split-posts", about=about, headings=config)
     with right:
         show.table(
             people.rename_axis("Reviewer").reset_index(name="Decisions"), "reviewers", about=about

@@ -6,6 +6,8 @@ import streamlit as st
 from core.evaluation.quality import confusion, quality_scores, worst_mistakes
 from core.plots import quality
 from pages.widgets import show
+from pages.widgets.charts import chart
+from pages.widgets.glossary import GLOSSARY
 
 
 def report(predictions: pd.DataFrame) -> None:
@@ -37,8 +39,8 @@ def report(predictions: pd.DataFrame) -> None:
         st.columns(3, border=True), panels, strict=True
     ):
         with column:
-            st.metric(label, value)
-            show.chart(figure, name, meaning)
+            st.metric(label, value, help=GLOSSARY.get(label))
+            chart(figure, name, meaning)
             st.caption(meaning)
     st.subheader("The worst mistakes", anchor=False)
     wrong = worst_mistakes(predictions)
@@ -49,5 +51,4 @@ def report(predictions: pd.DataFrame) -> None:
         wrong,
         "mistakes",
         about={"model": predictions["variant"].iloc[0], "data": predictions.attrs.get("data", "")},
-        column_config={"label": "Truth", "p_hate": show.probability(), "post": "Post"},
     )

@@ -8,7 +8,8 @@ from core.evaluation.results import cached_lexicon, shipped_result
 from core.explain.concordance import Concordance
 from core.explain.corpus import score_corpus
 from core.tables.reading import text_columns, texts_of
-from pages.widgets.choices import UPLOAD, ensure_dataset
+from pages.widgets.choices import UPLOAD
+from pages.widgets.downloads import ensure_dataset, ensure_model
 from pages.widgets.frame import progress_bar
 from pages.widgets.models import load_model, model_version
 from pages.widgets.uploads import table_upload
@@ -17,6 +18,8 @@ from pages.widgets.visitors import browser_memory, current_workspace
 
 def lexicons_for(models: list[str], name: str) -> dict[str, pd.DataFrame]:
     """Each model's word scores; none while the posts that they need are missing."""
+    if not all(map(ensure_model, models)):
+        return {}
     if name == UPLOAD:
         return _uploaded_lexicons(models)
     shipped = {model: shipped_result("lexicons", model, name) for model in models}
@@ -41,7 +44,10 @@ def _computed(model: str, name: str) -> pd.DataFrame:
 
 def _uploaded_lexicons(models: list[str]) -> dict[str, pd.DataFrame]:
     upload = table_upload("A table of posts", "corpus")
-    if not upload or not (column := upload.column("Text column", text_columns(upload.table))):
+    if not upload:
+        return {}
+    if not (column := upload.column("Text column", text_columns(upload.table))):
+        st.info("To go on, choose the column of posts.")
         return {}
 
     def read() -> tuple[Corpus, Concordance]:

@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from core.detectors.store import model_title
 from core.explain.concordance import Hit, score_phrase, search_term
 from core.explain.mere_mention import (
     NOBODY,
@@ -14,21 +15,23 @@ from core.explain.mere_mention import (
 from core.plots.marking import marked
 from core.plots.words import NAMES
 from pages.views.words.corpora import concordance_for
-from pages.widgets import show
-from pages.widgets.choices import model_label
+from pages.widgets import controls, show
+from pages.widgets.choices import UPLOAD
 from pages.widgets.frame import escape_markdown, fragment, mask_if_on
+from pages.widgets.memory import is_linked, kept, on_this_page, recall, set_choice
 from pages.widgets.models import load_model
 
 MOST_POSTS, SHOWN_POSTS = 200, 30
 
 
 def pick(word: str) -> None:
-    st.session_state.update(picked=word, search="")
+    set_choice("word", word)
+    set_choice("search", None)
 
 
 @fragment
 def details(tables: dict[str, pd.DataFrame], default: str, corpus: str) -> None:
-    term = _chosen_term(next(iter(tables.values()))["word"], default)
+    term = _chosen_term(next(iter(tables.values()))["word"], default, corpus == UPLOAD)
     st.subheader(escape_markdown(f"“{mask_if_on(term)}”"), anchor=False)
     scores = st.container()
     concordance = concordance_for(corpus)
@@ -37,7 +40,7 @@ def details(tables: dict[str, pd.DataFrame], default: str, corpus: str) -> None:
         for model, table in tables.items():
             if cards := _cards(model, table, term, hits):
                 if len(tables) > 1:
-                    st.markdown(f"**{escape_markdown(model_label(model))}**")
+                    st.markdown(f"**{escape_markdown(model_title(model))}**")
                 show.figures(cards)
     if hits:
         _posts(hits, {"term": term, "corpus": corpus})
@@ -45,21 +48,24 @@ def details(tables: dict[str, pd.DataFrame], default: str, corpus: str) -> None:
         st.info("None of these posts holds it.")
 
 
-def _chosen_term(words: pd.Series, default: str) -> str:
+def _chosen_term(words: pd.Series, default: str, private: bool) -> str:
     """What was typed, or else clicked or linked to. Only a word of the table goes in the URL."""
-    typed = st.text_input(
-        "Find a word or phrase", key="search", placeholder="Type one, or click the chart"
+
+    def known(word: str) -> str:
+        if not (words == word).any():
+            raise ValueError(word)
+        return word
+
+    if is_linked("word") and on_this_page("word") != search_term(recall("search", "")):
+        set_choice("search", None)  # a link's word comes before what was typed earlier
+    typed = controls.line(
+        "Find a word or phrase", "search", placeholder="Type one, or click the chart"
     )
-    if linked := st.query_params.get("word"):
-        st.session_state.setdefault("picked", linked)
-    term = search_term(typed) or typed.strip() or st.session_state.get("picked", "")
-    if known := (words == term).any():
-        st.session_state["picked"] = term
-    if known and mask_if_on(term) == term:  # the address bar is on screen too
-        st.query_params["word"] = term
-    else:
-        st.query_params.pop("word", None)
-    return term if known or typed.strip() else default
+    if term := search_term(typed) or typed:
+        set_choice("word", term)
+    # The address bar is on screen too.
+    picked = kept(lambda: None, "word", "", known, private, lambda word: mask_if_on(word) == word)
+    return term or picked or default
 
 
 def _cards(model: str, table: pd.DataFrame, term: str, hits: list[Hit]) -> list[list[str]]:
