@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 HATELENS := $(BIN)/python -m core
 
-.PHONY: run test assets weights results
+.PHONY: run test pictures assets weights results
 .SECONDARY:
 
 run: .venv/installed
@@ -14,6 +14,10 @@ test: .venv/dev-installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+
+pictures: .venv/dev-installed
+	$(HATELENS) fetch vidgen hatexplain
+	$(BIN)/python -m benchmarks.pictures
 
 .venv/installed: requirements.txt constraints.txt
 	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 14) or sys.exit(\

@@ -52,7 +52,7 @@ function spreadLabels(plot) {
   for (const { style } of labels) style.translate = style.visibility = "";
   const frame = plot.getBoundingClientRect();
   const boxes = labels.map((label) => label.getBoundingClientRect());
-  const taken = [];
+  const taken = [...plot.querySelectorAll(".xtick, .ytick, .legend")].map((part) => part.getBoundingClientRect());
   labels.forEach((label, number) => {
     const { left, top, width, height } = boxes[number];
     const [aside, down] = [width / 2 + 9, height / 2 + 7];
@@ -78,7 +78,15 @@ async function draw(chart) {
   const { data, layout } = turnedToFit(JSON.parse(given.figure), width);
   if (layout.meta?.square) layout.height = Math.min(layout.height, width);
   const byMouse = matchMedia("(hover: hover)").matches;
+  if (width !== plot.layout?.width) delete layout.transition;
   holder.style.height = `${layout.height}px`;
+  // Where only the marks' places differ, they are moved, and nothing else is drawn again.
+  const frame = JSON.stringify([width, theme, layout, data.map(({ x, y, ...rest }) => rest)]);
+  if (frame === chart.frame && data.every(({ type }) => type === "scatter") && !layout.meta?.spreads) {
+    const atOnce = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
+    return Plotly.animate(plot, { data }, atOnce).catch(() => {}); // a later move cuts it short
+  }
+  chart.frame = frame;
   await Plotly.react(
     plot,
     data,

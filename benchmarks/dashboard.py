@@ -148,7 +148,9 @@ def interactions(page: Page, url: str) -> dict[str, float]:
         page, [".post"], typing(page, "Post", posts, "Control+Enter")
     )
     visit(page, f"{url}/embeddings?method=soft")
-    times["Moving λ"] = answer(page, [".figures", ".scatterlayer"], sliding(page, "Strength", steps))
+    times["Moving λ"] = answer(
+        page, [".figures", ".scatterlayer"], sliding(page, "Strength", steps)
+    )
     visit(page, f"{url}/words")
     times["Picking a word"] = answer(page, [".figures"], typing(page, "Find a word", words))
     visit(page, f"{url}/audit")
@@ -175,7 +177,9 @@ def main() -> None:
         page = new_page(browser, height=720)
         with serving(command=empty, folder=Path(folder)) as server:
             visit(page, server.url)
-            base = answer(page, ["h2"], lambda turn: page.get_by_role("button", name="Press").click())
+            base = answer(
+                page, ["h2"], lambda turn: page.get_by_role("button", name="Press").click()
+            )
         with serving() as server:
             times = interactions(page, server.url) | deciding(page, server.url, Path(folder))
             uploaded, direct = a_file(page, server.url, Path(folder))

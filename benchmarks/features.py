@@ -79,8 +79,8 @@ def embedding_cases(name: str, size: str, out: Path) -> list[Case]:
             lambda: core.measure_bias(vectors("inlp")),
             ["bias", name, "--debias", "inlp"],
             f"{at}&lab=All+metrics",
-            lambda page: choose(page, "Debiasing", "inlp"),
-            "Frequent words",
+            lambda page: choose(page, "Debiasing", "INLP"),
+            "again and again",
         ),
         Case(
             "Neighbours",
@@ -120,13 +120,13 @@ def post_cases(count: int, folder: Path) -> list[Case]:
     size, verdicts = f"{count:,} posts", 20 * count
     return [
         Case(
-            "Classify a file",
+            "Classify a file, or open it as a queue",
             size,
             lambda: core.classify(space, read_table(posts)),
             ["classify", "--input", posts],
-            "classify?input=A+file",
+            "review",
             _give(posts),
-            f"of {count:,} flagged",
+            f"of {count:,}",
         ),
         Case(
             "Word scores",
@@ -151,6 +151,7 @@ def post_cases(count: int, folder: Path) -> list[Case]:
 
 def model_cases() -> list[Case]:
     space = core.load_detector()
+    core.load_detector("gru")  # its first use compiles it
     return [
         Case(
             "Explain",
@@ -163,16 +164,42 @@ def model_cases() -> list[Case]:
         ),
         Case(
             "Audit a detector",
-            "vidgen",
+            "Vidgen",
             lambda: core.audit(core.predict(space, core.load_dataset("vidgen"))),
             ["audit", "--dataset", "vidgen"],
             "audit",
-            lambda page: choose(page, "Data", "vidgen"),
-            "posts of vidgen",
+            lambda page: choose(page, "Data", "Vidgen"),
+            "posts of Vidgen",
+        ),
+        Case(
+            "Audit with groups swapped",
+            "HateCheck",
+            lambda: core.audit(core.predict(space, core.load_dataset("hatecheck"), flips=True)),
+            ["audit", "--dataset", "hatecheck", "--flips"],
+            "audit",
+            lambda page: page.get_by_text("Swap groups").click(),
+            "Verdicts that flip",
+        ),
+        Case(
+            "Compare two models",
+            "Gab",
+            lambda: core.compare_models(
+                [space, core.load_detector("gru")], core.load_dataset("gab")
+            ),
+            ["evaluate", "--model", "space", "--model", "gru", "--dataset", "gab"],
+            "compare?models=space&models=gru&datasets=hatecheck",
+            lambda page: choose(page, "Data sets", "Gab"),
+            "On Gab Hate Corpus",
+        ),
+        Case(
+            "Choose a threshold",
+            "EDOS",
+            lambda: core.threshold(space, core.load_dataset("edos"), recall=0.8),
+            ["threshold", "--dataset", "edos", "--recall", 0.8],
         ),
         Case(
             "Train a GRU",
-            "sbic",
+            "SBIC",
             lambda: core.train("gru", core.load_dataset("sbic"), "timed", debias="hard"),
             ["train", "gru", "--dataset", "sbic", "--debias", "hard", "--name", "timed"],
             "train?data=sbic",
@@ -180,13 +207,22 @@ def model_cases() -> list[Case]:
             "is saved",
         ),
         Case(
+            "Train a GRU with group DRO",
+            "SBIC",
+            lambda: core.train("gru", core.load_dataset("sbic"), "even", remedy="group-dro"),
+            ["train", "gru", "--dataset", "sbic", "--remedy", "group-dro", "--name", "even"],
+            "train?data=sbic&method=none&remedy=group-dro",
+            _click("Train"),
+            "my-gru-2 is saved",
+        ),
+        Case(
             "Study",
-            "quick, 6 cells",
+            "6 small GRUs",
             lambda: core.run_study("quick"),
             ["study", "quick"],
             "study?mode=Build+one",
             _click("Train 6 models"),
-            "is done",
+            "Run on this machine",
         ),
     ]
 
@@ -209,7 +245,7 @@ def main(vectors: Path, few: int = 100, many: int = 5000) -> None:
             with fresh_home():
                 large, folder = core.load_embedding(vectors), Path(scratch)
                 cases = [
-                    *embedding_cases("builtin", "builtin", folder / "out.bin"),
+                    *embedding_cases("builtin", "Built in", folder / "out.bin"),
                     *embedding_cases(large.name, f"{len(large):,} words", folder / "out.bin"),
                     *post_cases(few, folder),
                     *post_cases(many, folder),

@@ -68,5 +68,5 @@ def _fault(found: dict) -> str:
             return f"{place} can have {limits['max_length']} entries at most"
         case "value_error":
             return f"in {place}, {limits['error']}" if place else str(limits["error"])
-    wanted = re.sub(r"^\w+ should|, unable to parse.*|valid ", "", found["msg"])
+    wanted = re.sub(r"^\w+ should|, unable to parse.*", "", found["msg"])
     return f"{place or 'it'} should{wanted}" if wanted[0] == " " else f"{place}: {wanted}"

@@ -3,9 +3,8 @@ import streamlit as st
 from core.evaluation.titles import ERROR_TITLES, variant_title
 from core.fairness.audit import Audit, audit
 from core.fairness.table import Predictions
-from core.plots.report import audit_report
 from pages.views.audit.details import details
-from pages.views.audit.rates import bars, headline
+from pages.views.audit.rates import bars, downloads, headline
 from pages.views.audit.remedies import remedies
 from pages.views.audit.uploads import uploaded_posts, uploaded_predictions
 from pages.widgets import audits, controls, show
@@ -78,7 +77,7 @@ def next_steps(source: AuditSource, result: Audit) -> None:
         pressed = bool(source.positive) and st.button(
             "Try the remedies", icon=":material/healing:", help=tip
         )
-        show.file("Download the report", lambda: audit_report(result), "audit.html")
+        downloads(result)
     if source.positive:
         with showing_errors():
             remedies(source, pressed)

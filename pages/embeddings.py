@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import pandas as pd
 import streamlit as st
 
 from core.bias.change import decimals
+from core.bias.costs import STRENGTHS
 from core.bias.coverage import Coverage
 from core.bias.methods import METHODS, method_title
 from core.bias.metrics import HEADLINE, METRICS
@@ -58,6 +61,16 @@ def pick_protocol(changed: list[str]) -> str:
     return "default"
 
 
+def prepare_strengths(variant: EmbeddingVariant, protocol: str) -> None:
+    """Once the page is drawn, so that the slider's other stops need no computing."""
+    each = [replace(variant, strength=strength) for strength in STRENGTHS]
+    if st.session_state.get("strengths prepared") != (each, protocol):
+        for other in each:
+            embeddings.changed(other, HEADLINE, protocol)
+            embeddings.moved(other, protocol)
+        st.session_state["strengths prepared"] = (each, protocol)
+
+
 @fragment
 def laboratory() -> None:
     with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
@@ -74,6 +87,8 @@ def laboratory() -> None:
         headline(variant, protocol)
     view = controls.segments("View", list(VIEWS), "lab", label_visibility="collapsed")
     VIEWS[view](variant, protocol)
+    if "strength" in METHODS[variant.debias].settings:
+        prepare_strengths(variant, protocol)
 
 
 with page("Embeddings"):

@@ -1,16 +1,19 @@
 import re
 import shlex
 
-from core import load_embedding, measure_bias
+from benchmarks.pictures import PICTURES
+from core import load_embedding, measure_bias, open_study
 from core.bias.methods import METHODS
 from core.bias.metrics import METRICS
 from core.bias.wordlists import load_word_list
 from core.cli import app
+from core.evaluation.results import shipped_result
 from core.study.config import load_config
+from core.study.findings import gap_changes
 from core.workspace.files import ROOT
 from core.workspace.folders import default_workspace
 
-PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]
+PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")]
 
 
 def examples(page, language):
@@ -75,11 +78,38 @@ def test_no_page_holds_a_merge_conflict():
     assert [page.name for page in PAGES if "\n<<<<<<<" in page.read_text("utf-8")] == []
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 def test_links_lead_somewhere():
     links = [
-        (page, link)
+        (page.parent / file if file else page, anchor)
         for page in PAGES
-        for link in re.findall(r"\]\(([^):#]+)[#)]", page.read_text("utf-8"))
+        for file, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", page.read_text("utf-8"))
     ]
     assert links
-    assert [link for page, link in links if not (page.parent / link).exists()] == []
+    assert [file for file, _ in links if not file.exists()] == []
+    assert [(file.name, to) for file, to in links if to and to not in anchors(file)] == []
+
+
+def test_every_picture_is_shown_and_can_be_remade():
+    shown = {
+        name for page in PAGES for name in re.findall(r"([\w-]+)\.png", page.read_text("utf-8"))
+    }
+    assert shown == set(PICTURES)
+
+
+def test_the_readmes_figures_are_those_of_the_shipped_results():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    for model in ("space", "gru"):
+        posts = shipped_result("audits", model, "hatecheck")
+        assert f"{((posts['p_hate'] >= 0.5) == posts['label']).mean():.1%}" in readme
+    sun = open_study("sun-builtin")
+    assert f"trained {len(sun.table)} small" in readme
+    assert f"none of the {len(gap_changes(sun))} gaps" in readme
+    assert not (gap_changes(sun)["p_adjusted"] < 0.05).any()
+    remedies = open_study("remedies-dialect").tables["trade-offs"].query("outcome == 'fp'")
+    for _, row in remedies.query("variant in ('none', 'group-dro')").iterrows():
+        assert f"| {row['rate']:.1%} | {row['other_rate']:.1%} | {row['macro_f1']:.1%} |" in readme

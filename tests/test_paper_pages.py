@@ -36,8 +36,8 @@ def test_the_button_on_audit_shows_a_study_that_was_run_and_else_starts_one(open
 
 def test_audit_compares_two_detectors_at_equal_recall(open_page):
     app = open_page("audit", rival="GRU", equal="true", detail="AUC")
-    assert "With space, " in findings(app)[1]
-    assert any("recall 0\\.8" in caption.value for caption in app.caption)
+    assert "With Space Model, " in findings(app)[1]
+    assert app.code[0].value.endswith("--recall 0.8")
 
 
 def test_the_lesson_ends_on_the_remedy_that_the_study_found_best(open_page):

@@ -1,9 +1,9 @@
 """An audit: from a predictions table to rates, regressions and a finding."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,7 @@ from ..workspace.folders import Workspace, default_workspace
 from .aucs import bias_aucs
 from .finding import finding, percent
 from .rates import OUTCOMES, flip_rates, group_rates
-from .regression import all_pairs, grid_of, regress
+from .regression import all_pairs, grid_of, references, regress
 from .table import Predictions, read_predictions
 from .trade_offs import trade_offs
 
@@ -32,7 +32,7 @@ class Audit(Displayed):
     overall: dict[str, float | None]  # fpr, fnr, fped and fned, likewise
     variant_groups: pd.DataFrame  # those two again, for each variant
     variants: pd.DataFrame  # with its threshold and, if groups were swapped, its flip rate
-    terms: pd.DataFrame  # a row a coefficient, in log-odds
+    _regress: Callable[[], pd.DataFrame]
     finding: str
     notes: list[str]
     pairs: pd.DataFrame  # a row for each two groups, from which the finding is written
@@ -44,6 +44,11 @@ class Audit(Displayed):
 
     def __repr__(self) -> str:
         return f"<Audit: {self.finding}>"
+
+    @cached_property
+    def terms(self) -> pd.DataFrame:
+        """A row a coefficient, in log-odds."""
+        return self._regress()
 
     @cached_property
     def _aucs(self) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -123,7 +128,8 @@ def audit(
     )
     grid = grid_of(data, errors)
     pairs = all_pairs(data, grid, wald)
-    terms, notes = regress(data, grid, pairs, reference, wald)
+    against, notes = references(data, grid, reference, wald)
+    terms = partial(regress, data, grid, pairs, against, wald)
     if ungrouped := len(np.unique(data.case[~data.has_group])):
         notes.append(f"Posts with no group, which count in the overall rates alone: {ungrouped:,}.")
     if several and not wald and data.rows.groupby("variant")["run"].nunique().min() < 2:

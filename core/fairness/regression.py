@@ -77,27 +77,37 @@ def _reversed(found: Columns | pd.DataFrame, where: np.ndarray | pd.Series) -> C
     return {name: np.where(where, -found[end], found[name]) for name, end in mirrors.items()}
 
 
+def references(
+    data: Predictions, grid: Grid, wanted: str | None, wald: bool
+) -> tuple[dict[str, int], list[str]]:
+    """Each outcome's reference group, if it has any posts, and notes on how they were chosen."""
+    chosen, notes = {}, []
+    for outcome, variants in grid.items():
+        group, note = _reference(data.groups, variants[0], wanted, wald)
+        if any(cells.posts.any() for cells in variants):
+            chosen[outcome] = group
+            if note:
+                notes.append(f"For {ERROR_TITLES[outcome].lower()}, {note}")
+    return chosen, notes
+
+
 def regress(
-    data: Predictions, grid: Grid, pairs: pd.DataFrame, reference: str | None, wald: bool
-) -> tuple[pd.DataFrame, list[str]]:
-    """A row a coefficient, and notes on the reference groups.
+    data: Predictions, grid: Grid, pairs: pd.DataFrame, reference: dict[str, int], wald: bool
+) -> pd.DataFrame:
+    """A row a coefficient.
 
     A term that compares two groups is its row of `pairs`, so it is corrected for every pair, and
     no choice of reference makes it clearer.
     """
-    rows: list[Columns] = []
-    notes = []
-    for outcome, variants in grid.items():
-        first, note = _reference(data.groups, variants[0], reference, wald)
-        if any(cells.posts.any() for cells in variants):
-            rows += _terms(data, outcome, variants, first, pairs, wald)
-            if note:
-                notes.append(f"For {ERROR_TITLES[outcome].lower()}, {note}")
-    terms = pd.DataFrame(rows)
+    terms = pd.DataFrame(
+        term
+        for outcome, first in reference.items()
+        for term in _terms(data, outcome, grid[outcome], first, pairs, wald)
+    )
     corrected = adjusted(terms, "kind")
     if "p_adjusted" in terms:
         corrected["p_adjusted"] = terms["p_adjusted"].fillna(corrected["p_adjusted"])
-    return corrected, notes
+    return corrected
 
 
 def _terms(

@@ -37,60 +37,58 @@ def error_rates(result: Audit, outcome: str, shown: Shown = str) -> go.Figure:
 
     A click gives the group's number as `customdata`, and the variant's as the curve's.
     """
-    rate, table = f"{outcome}r", result.variant_groups
-    groups = table.groupby("group", sort=False).agg(
-        size=(SIZES[outcome], "max"), rate=(rate, "max")
-    )
-    groups = groups.assign(number=range(len(groups)), judged=groups["size"] >= FEWEST_POSTS)
-    groups = groups[groups["size"] > 0]
-    groups = groups.sort_values(["judged", "rate"], ascending=False, kind="stable")
-    bars: list[go.Bar] = []
-    values: list[str] = []
-    places: list[float] = []
-    lines = []
-    for (variant, rows), overall, colour, pattern in zip(
-        table.groupby("variant", sort=False), result.variants[rate], cycle(GROUPS), cycle(PATTERNS)
-    ):
-        rows = rows.set_index("group").loc[groups.index]
-        notes = [
-            f"{wrong:,.0f} of {total:,.0f}{note and ': ' + str(note)}"
-            for wrong, total, note in rows[
-                [outcome, f"{outcome}_verdicts", f"{outcome}_note"]
-            ].to_numpy()
-        ]
-        places += list(np.arange(len(rows)) + offset(len(bars), len(result.variants), 0.8))
-        values += [f"{share:.1%}" if pd.notna(share) else "" for share in rows[rate]]
+    rate, variants = f"{outcome}r", result.data.variants
+
+    def column(name: str) -> np.ndarray:
+        return (
+            result.variant_groups[name].to_numpy().reshape(len(variants), -1)
+        )  # (variants, groups)
+
+    size = column(SIZES[outcome]).max(axis=0)
+    order = np.lexsort([-np.fmax.reduce(column(rate)), size < FEWEST_POSTS])
+    order = order[size[order] > 0]
+    shares, lows, highs, sizes, wrong, verdicts, notes = (
+        column(name)[:, order]
+        for name in (rate, f"{rate}_low", f"{rate}_high", SIZES[outcome], outcome,
+                     f"{outcome}_verdicts", f"{outcome}_note")
+    )  # fmt: skip
+    rows, overall = np.arange(len(order)), result.variants[rate].to_numpy(float)
+    bars, lines = [], []
+    for v, (variant, colour, pattern) in enumerate(zip(variants, cycle(GROUPS), cycle(PATTERNS))):
         bars.append(
             go.Bar(
-                x=rows[rate].to_numpy(),
-                y=np.arange(len(rows)),
+                x=shares[v],
+                y=rows,
                 orientation="h",
                 name=labels([variant_title(variant)], 40)[0],
                 marker={
                     "color": colour,
-                    "opacity": np.where(rows[SIZES[outcome]] < FEWEST_POSTS, 0.15, 0.5),
+                    "opacity": np.where(sizes[v] < FEWEST_POSTS, 0.15, 0.5),
                     "pattern": {"shape": pattern, "fillmode": "overlay", "solidity": 0.15},
                 },
-                error_x=whiskers(rows[rate], rows[f"{rate}_low"], rows[f"{rate}_high"], colour),
-                customdata=groups["number"].tolist(),
-                hovertext=notes,
+                error_x=whiskers(shares[v], lows[v], highs[v], colour),
+                customdata=order.tolist(),
+                hovertext=[
+                    f"{errors:,.0f} of {total:,.0f}{note and ': ' + note}"
+                    for errors, total, note in zip(wrong[v], verdicts[v], notes[v], strict=True)
+                ],
                 hovertemplate="%{x:.1%}, %{hovertext}",
             )
         )
-        if pd.notna(overall):
-            lines.append(upright(overall, colour if len(result.variants) > 1 else GREY))
-    names = [
-        f"{name} ({size:,})"
-        for name, size in zip(labels(map(shown, groups.index)), groups["size"], strict=True)
-    ]
-    rows_axis = {"ticktext": names, "range": [len(names) - 0.5, -0.5], "showgrid": False}
-    reach = 1.02 * max(0.01, table[f"{rate}_high"].max(), result.variants[rate].max())
+        if not np.isnan(overall[v]):
+            lines.append(upright(overall[v], colour if len(variants) > 1 else GREY))
+    reach = 1.02 * np.nanmax([0.01, *highs.ravel(), *overall])
+    places = np.concatenate([rows + offset(v, len(bars), 0.8) for v in range(len(bars))])
+    values = ("" if np.isnan(share) else f"{share:.1%}" for share in shares.ravel())
+    groups = labels(shown(result.data.groups[group]) for group in order)
+    names = [f"{group} ({posts:,})" for group, posts in zip(groups, size[order], strict=True)]
     xaxis = {"tickformat": "~%", "range": [0, reach], "showgrid": True, "tickangle": 0}
+    rows_axis = {"ticktext": names, "range": [len(names) - 0.5, -0.5], "showgrid": False}
     return figure(
         [*bars, value_column(reach, places, values)],
-        90 + max(3, len(groups)) * (14 + 14 * len(bars)),
+        70 + max(3, len(names)) * (12 + 16 * len(bars)) + 20 * (len(bars) - 1),
         xaxis=xaxis | _in_view(names),
-        margin={"l": 8, "r": 52, "t": 28, "b": 8},
+        margin={"l": 8, "r": 52, "t": 20, "b": 28},
         yaxis=ticks(names) | rows_axis,
         showlegend=len(bars) > 1,
         shapes=lines,

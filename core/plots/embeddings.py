@@ -59,6 +59,8 @@ def movement(table: pd.DataFrame, towards: str) -> go.Figure:
         "title": f"Towards “{labels([towards])[0]}” →",
         "zeroline": True,
         "zerolinecolor": GREY,
+        # In steps of 0.2, so that the axis mostly stands still as the marks move.
+        "range": np.ceil(5.25 * np.nanmax(abs(steps))) / 5 * np.array([-1, 1]),
     }
     return figure(traces, 360, xaxis=xaxis, yaxis=yaxis, meta=TURNS)
 

@@ -4,6 +4,7 @@ import html
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 
 HATE, NON_HATE, ACCENT, GREY = "#DE6420", "#2B86CC", "#7565DC", "#8A8FA0"
@@ -66,7 +67,7 @@ def offset(number: int, count: int, width: float = 0.7) -> float:
 
 def whiskers(middle: Any, low: Any, high: Any, colour: str) -> dict:
     """Intervals as error bars, from three columns of a table."""
-    above, below = (high - middle).to_numpy(), (middle - low).to_numpy()
+    above, below = np.asarray(high - middle), np.asarray(middle - low)
     return {"array": above, "arrayminus": below, "color": colour, "thickness": 2, "width": 0}
 
 

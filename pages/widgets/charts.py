@@ -53,11 +53,14 @@ def chart(
 
 def paper_chart(figure: go.Figure, name: str, about: str) -> None:
     chart(figure, name, about)
-    figure_files(figure, name)
+    figure_files(lambda: figure, name)
 
 
-def figure_files(figure: go.Figure, name: str) -> None:
+def figure_files(figure: Callable[[], go.Figure], name: str) -> None:
+    def content(suffix: str) -> bytes:
+        return figure_bytes(figure(), suffix)
+
     tip = f"{COLUMN_CM} cm wide, for a paper's column. It needs Chrome or Chromium on the server."
     with st.container(horizontal=True):
         for suffix, kind in FORMATS.items():
-            show.file(kind.upper(), partial(figure_bytes, figure, suffix), name + suffix, help=tip)
+            show.file(kind.upper(), partial(content, suffix), name + suffix, help=tip)

@@ -7,6 +7,7 @@ import core
 from core.bias.change import bias_change
 from core.bias.costs import costs
 from core.bias.methods import METHODS
+from core.bias.movement import word_movement
 from core.bias.order import in_column_order
 from core.bias.task import Task
 from core.bias.variant import EmbeddingVariant
@@ -84,6 +85,16 @@ def _changed(
 
 def changed(variant: EmbeddingVariant, metrics: tuple[str, ...], protocol: str) -> pd.DataFrame:
     return _changed(variant, _materials(variant), protocol, metrics)
+
+
+@st.cache_resource(max_entries=256, show_spinner=False, hash_funcs=BY_CONTENT)
+def _moved(variant: EmbeddingVariant, materials: Materials, protocol: str) -> pd.DataFrame:
+    (before, words), after = materials, _debiased(variant, materials, protocol)
+    return word_movement(before, after, words, exact=protocol == "paper")
+
+
+def moved(variant: EmbeddingVariant, protocol: str) -> pd.DataFrame:
+    return _moved(variant, _materials(variant), protocol)
 
 
 @st.cache_resource(max_entries=64, show_spinner="Testing the vectors…", hash_funcs=BY_CONTENT)

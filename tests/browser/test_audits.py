@@ -20,9 +20,10 @@ def test_the_threshold_moves_by_keyboard_and_two_detectors_compare(page, url):
     visit(page, f"{url}/audit?audited=davidson&rival=GRU")
     expect(page.locator(".finding")).to_contain_text("data shows")
     expect(fped).to_contain_text("→")
+    page.get_by_text("The command that makes this").click()
     expect(page.get_by_text("--model space --model gru --dataset davidson")).to_be_visible()
     press(page, "Moved most")
-    expect(page.get_by_role("button", name="Get davidson")).to_be_visible()
+    expect(page.get_by_role("button", name="Download Davidson")).to_be_visible()
 
 
 def test_another_systems_file_is_audited_and_a_bar_gives_its_posts(page, url, upload, tmp_path):
@@ -60,7 +61,7 @@ def test_a_comparison_runs_one_way_and_a_bar_gives_all_of_one_detectors_mistakes
     visit(page, f"{url}/audit")
     choose(page, "Data", "Another system")
     upload(page, tmp_path / "two.csv")
-    expect(page.locator(".finding")).to_contain_text("from none to new")
+    expect(page.locator(".finding")).to_contain_text("from Baseline to new")
     expect(page.locator(".figure strong").nth(1)).to_have_text("0.00 → 0.87")
     box = page.locator(".barlayer .trace").last.locator(".point").first.bounding_box()
     page.mouse.move(box["x"] + 9, box["y"] + 4)
@@ -77,16 +78,18 @@ def test_a_study_is_built_run_and_browsed(page, serve, need):
     with serve(HATELENS_DATA=str(default_workspace().data)) as server:
         visit(page, f"{server.url}/study?mode=Build+one")
         write(page, "Title", "Mine")  # the first input after a cold deep link
-        page.get_by_role("button", name="Remove hatexplain").click()
-        choose(page, "Data sets", need("sbic"))
+        page.get_by_role("button", name="Remove HateXplain").click()
+        choose(page, "Data sets", need("sbic").upper())
         page.keyboard.press("Escape")
         for label, value in {"Seeds": "1", "GRU units": "8", "Epochs, at most": "1"}.items():
+            if label == "GRU units":
+                press(page, "Expert settings")
             page.get_by_role("spinbutton", name=label).fill(value)
             page.keyboard.press("Tab")
             settle(page)
+        page.get_by_role("heading", level=1).click()
         press(page, "Train 2 models")
-        expect(page.get_by_text("Mine is done")).to_be_visible()
-        press(page, "Browse")
+        expect(page.get_by_role("combobox", name="Study", exact=True)).to_have_value("Mine")
         expect(page.get_by_text("Run on this machine")).to_be_visible()
         expect(page.locator(".finding")).to_contain_text("gaps between groups")
         with page.expect_download() as download:

@@ -26,9 +26,9 @@ def test_each_page_opens_cold_on_a_result(page, serve, path, result, workspace, 
 
 def test_embedding_and_method_switch_and_follow_the_user(page, url, google_news):
     visit(page, f"{url}/embeddings")
-    choose(page, "Embedding", "glove-twitter-200")
+    choose(page, "Embedding", "GloVe, Twitter")
     expect(page.get_by_text("795 MB")).to_be_visible()
-    choose(page, "Embedding", "builtin")
+    choose(page, "Embedding", "built in")
     press(page, "Files")
     write(page, "its path", str(google_news))
     press(page, "Add embedding")
@@ -41,8 +41,8 @@ def test_embedding_and_method_switch_and_follow_the_user(page, url, google_news)
     settle(page)
     choose(page, "Model", "GRU")
     expect(page.get_by_role("button", name="Train this GRU")).to_be_visible()
-    choose(page, "Embedding", "builtin")
-    expect(page.get_by_text("builtin, soft gender debiasing")).to_be_visible()
+    choose(page, "Embedding", "built in")
+    expect(page.get_by_text("GRU (soft gender debiasing) on")).to_be_visible()
 
 
 def test_two_models_classify_side_by_side_and_text_stays_text(page, url):
@@ -61,12 +61,9 @@ def test_two_models_classify_side_by_side_and_text_stays_text(page, url):
     expect(page.get_by_text("The text is empty").first).to_be_visible()
 
 
-def test_words_reads_a_users_corpus_and_shows_a_failed_request_plainly(
-    page, url, upload, posts_file
-):
+def test_words_reads_a_users_corpus_and_says_where_to_get_a_data_set(page, url, upload, posts_file):
     visit(page, f"{url}/words?corpus=founta")
-    press(page, "Get founta")
-    expect(page.get_by_test_id("stAlertContentError")).to_contain_text("cannot be downloaded")
+    expect(page.get_by_test_id("stAlertContentInfo")).to_contain_text("cannot be downloaded")
     choose(page, "Corpus", "Your own table")
     upload(page, posts_file)
     expect(page.get_by_text("from all 400 posts of posts.csv")).to_be_visible()
@@ -91,5 +88,5 @@ def test_training_can_be_cancelled_outlives_its_page_and_gives_a_model(
     expect(page.get_by_text("is saved")).to_be_visible()
     expect(page.get_by_text("The worst mistakes")).to_be_visible()
     visit(page, f"{url}/classify?model=my-gru")
-    expect(page.get_by_text("my-gru on builtin")).to_be_visible()
+    expect(page.get_by_text("my-gru on MiniLM")).to_be_visible()
     expect(page.locator(".verdict")).to_have_count(1)

@@ -67,7 +67,7 @@ def regression(result: Audit) -> None:
             series += ": " + tested["variant"].map(variant_title)
         with scrolled(figure := forest(tested.assign(series=series), "series", mask_if_on)):
             chart(figure, "forest", "Log-odds of error, by group")
-        figure_files(figure, "forest")
+        figure_files(lambda: figure, "forest")
         references = tested.groupby("outcome", sort=False)["reference"].first()
         against = " ".join(
             f"For {ERROR_TITLES[outcome].lower()}, that is {group}."

@@ -1,5 +1,7 @@
 """An audit's result at a glance: each group's error rates, and the figures that sum them up."""
 
+from functools import partial
+
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
@@ -9,6 +11,8 @@ from core.evaluation.titles import ERROR_TITLES, variant_title
 from core.fairness.audit import Audit
 from core.fairness.rates import precision_at
 from core.plots.audit import error_rates
+from core.plots.report import audit_report
+from core.text.mask import mask
 from pages.widgets import show
 from pages.widgets.charts import Point, chart, figure_files
 from pages.widgets.frame import escape_markdown, mask_if_on
@@ -78,4 +82,16 @@ def bars(result: Audit, outcome: str) -> None:
         return
     with scrolled(figure := error_rates(result, outcome, mask_if_on)):
         chart(figure, f"rates-{outcome}", f"{title}, by group", on_click)
-    figure_files(figure.update_xaxes(title=title), f"rates-{outcome}")
+
+
+def downloads(result: Audit) -> None:
+    with st.popover("Download", icon=":material/download:"):
+        show.file("The report, as one web page", lambda: audit_report(result), "audit.html")
+        for outcome, title in ERROR_TITLES.items():
+            if result.groups[f"{outcome}r"].notna().any():
+                st.caption(f"The chart “{title}”, for a paper")
+                figure_files(partial(_titled, result, outcome), f"rates-{outcome}")
+
+
+def _titled(result: Audit, outcome: str) -> go.Figure:
+    return error_rates(result, outcome, mask).update_xaxes(title=ERROR_TITLES[outcome])

@@ -8,14 +8,14 @@ from core.bias.coverage import coverage
 from core.bias.methods import METHODS
 from core.bias.movement import word_movement
 from core.bias.variant import EmbeddingVariant
-from pages.views.embeddings.lab import before_and_after
-from pages.widgets import controls, show
+from pages.widgets import controls, embeddings, show
 from pages.widgets.choices import pick_frequent
 from pages.widgets.frame import escape_markdown, mask_if_on
 
 
 def explore(variant: EmbeddingVariant, protocol: str) -> None:
-    before, after, words = before_and_after(variant, protocol)
+    before, after = embeddings.original(variant.embedding), embeddings.debiased(variant, protocol)
+    words = embeddings.word_list(variant)
     heads, role = list(words.roles), list(words.roles.values())[-1][:2][-1]
     with st.container(horizontal=True, gap="medium"):
         word = controls.line("Word", f"explored {variant.bias}", role, max_chars=100, width=200)

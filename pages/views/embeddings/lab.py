@@ -6,28 +6,15 @@ import pandas as pd
 import streamlit as st
 
 from core.bias.metrics import METRICS, drivers
-from core.bias.movement import word_movement
 from core.bias.sun import sun_table
 from core.bias.variant import EmbeddingVariant
-from core.bias.wordlists import WordList
 from core.embeddings.catalogue import embedding_title
-from core.embeddings.embedding import Embedding
 from core.evaluation.titles import heading
 from core.plots import embeddings as plots
 from pages.widgets import controls, embeddings, show
 from pages.widgets.charts import chart
 from pages.widgets.choices import explained
 from pages.widgets.visitors import current_workspace
-
-
-def before_and_after(
-    variant: EmbeddingVariant, protocol: str
-) -> tuple[Embedding, Embedding, WordList]:
-    return (
-        embeddings.original(variant.embedding),
-        embeddings.debiased(variant, protocol),
-        embeddings.word_list(variant),
-    )
 
 
 def pick_metric(label: str, key: str, names: Iterable[str]) -> str:
@@ -39,8 +26,7 @@ def pick_metric(label: str, key: str, names: Iterable[str]) -> str:
 
 
 def direction(variant: EmbeddingVariant, protocol: str) -> None:
-    before, after, words = before_and_after(variant, protocol)
-    places = word_movement(before, after, words, exact=protocol == "paper")
+    places, words = embeddings.moved(variant, protocol), embeddings.word_list(variant)
     chart(
         plots.movement(show.masked(places), list(words.roles)[-1]),
         "movement",

@@ -1,0 +1,105 @@
+"""Every view, on a phone and on a projector, in light and in dark."""
+
+import re
+from itertools import product
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from benchmarks.browser import press, settle, visit
+from core.datasets.catalogue import SOURCES
+
+SCREENS = [{"width": 390, "height": 844}, {"width": 1280, "height": 720}]
+OVERLAPS = (Path(__file__).parent / "overlaps.js").read_text("utf-8")
+FITTED = """() => [...document.querySelectorAll('.chart')].every(
+  chart => !chart.checkVisibility() || chart.firstChild?.layout?.width == chart.clientWidth)"""
+OUR_WORDS = """main => {
+  const copy = main.cloneNode(true);
+  const others = 'code, style, script, .uses, .chart, [data-testid=stIconMaterial], [translate=no]';
+  for (const part of copy.querySelectorAll(others)) part.remove();
+  for (const part of copy.querySelectorAll('*')) part.append(' ');
+  return copy.textContent;
+}"""
+JARGON = rf"\b[a-z]+_[a-z_]+\b| --[a-z]|\b(?:{'|'.join(SOURCES)}|hate-mix|builtin|group-dro)\b"
+VIEWS = [
+    "",
+    *(f"classify?compare=gru&view={view}" for view in ("Pushes", "Anchors", "What+if", "Table")),
+    "classify?model=gru&view=Attributions&compare=semi-ssm",
+    *(f"review?part={part}" for part in ("Decide", "Results")),
+    *(f"embeddings?lab={view}" for view in ("Direction", "All+metrics", "Explore", "Word+list")),
+    "embeddings?lab=Costs&method=leace&frequent=5000",
+    "embeddings?lab=Walk-through&bias=race&stage=Neutralise",
+    "words",
+    "words?against=gru-race-hard&scorer=gru",
+    "audit?detail=Table",
+    "audit?audited=sbic&detail=All+pairs",
+    "audit?audited=hatexplain&rival=gru-race-hard&equal=true&detail=Regression",
+    "compare",
+    "train",
+    "study",
+    "study?study=sun-builtin",
+    "study?mode=Build+one",
+    *(f"learn?step={step}" for step in range(1, 9)),
+]
+
+
+def faults_of(page):
+    page.wait_for_function(FITTED)
+    faults = page.evaluate(OVERLAPS)
+    if page.get_by_test_id("stMain").evaluate("main => main.scrollWidth > main.clientWidth"):
+        faults.append("It scrolls sideways")
+    found = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
+    serious = (each for each in found if each["impact"] in ("serious", "critical"))
+    return faults + [f"{each['id']}: {each['nodes'][0]['html'][:200]}" for each in serious]
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_a_view_fits_reads_plainly_and_passes_axe(page, url, view):
+    visit(page, f"{url}/{view}")
+    if view.startswith("learn"):
+        page.get_by_test_id("stRadioOption").first.click()
+        expect(page.get_by_text(re.compile(r"^(Right|No:)"))).to_be_visible()
+        settle(page)
+    expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
+    assert re.findall(JARGON, page.get_by_test_id("stMain").evaluate(OUR_WORDS)) == []
+    faults = {}
+    for scheme, screen in product(("light", "dark"), SCREENS):
+        page.emulate_media(color_scheme=scheme)
+        page.set_viewport_size(screen)
+        expect(page.get_by_test_id("stApp")).to_have_css("color-scheme", scheme)
+        settle(page)
+        faults[scheme, screen["width"]] = faults_of(page)
+    assert {where: found for where, found in faults.items() if found} == {}
+
+
+def test_the_check_for_overlaps_sees_one(page, url):
+    visit(page, f"{url}/embeddings")
+    page.wait_for_function(FITTED)
+    page.evaluate("Plotly.relayout(document.querySelector('.js-plotly-plot'), {width: 300})")
+    assert any(" over " in fault for fault in page.evaluate(OVERLAPS))
+
+
+def test_on_a_phone_the_menu_closes_and_a_button_sends_a_post(browser, url):
+    context = browser.new_context(viewport=SCREENS[0], has_touch=True, is_mobile=True)
+    visit(page := context.new_page(), f"{url}/audit")
+    page.get_by_test_id("stExpandSidebarButton").tap()
+    page.get_by_role("link", name="Classify").tap()
+    expect(page.get_by_role("link", name="Embeddings")).not_to_be_in_viewport()
+    settle(page)
+    page.get_by_role("textbox", name="Post").fill("omg what a lovely day lmao")
+    page.get_by_role("button", name="Classify").tap()
+    expect(page.locator(".post")).to_have_text("omg what a lovely day lmao")
+    visit(page, f"{url}/learn")
+    box, question = page.get_by_role("textbox"), page.get_by_text("Which lies nearest")
+    assert box.bounding_box()["y"] < question.bounding_box()["y"]
+    context.close()
+
+
+def test_play_all_moves_the_step_and_its_caption(page, url):
+    visit(page, f"{url}/learn?step=3")
+    press(page, "Play all")
+    expect(page.get_by_text("Each neutral word loses")).to_be_visible()
+    expect(page.get_by_role("radio", name="Equalise")).to_be_checked()
+    expect(page.get_by_text("equally far from the line")).to_be_visible()
