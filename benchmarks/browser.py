@@ -81,7 +81,11 @@ def visit(page: Page, address: str) -> None:
 
 
 def choose(page: Page, label: str, option: str | re.Pattern[str]) -> None:
-    page.get_by_role("combobox", name=label).first.click()
+    box = page.get_by_role("combobox", name=label, exact=True)
+    box = (box if box.count() else page.get_by_role("combobox", name=label)).first
+    box.scroll_into_view_if_needed()
+    page.wait_for_timeout(100)  # a menu closes if the page scrolls under it
+    box.click()
     page.get_by_role("option", name=option).first.click()
     settle(page)
 

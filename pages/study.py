@@ -20,7 +20,7 @@ from pages.widgets import controls, jobs, show, studies
 from pages.widgets.choices import pick_named
 from pages.widgets.frame import escape_markdown, page, plain_message
 from pages.widgets.manage import manage
-from pages.widgets.memory import forget, recall, set_choice
+from pages.widgets.memory import is_linked, recall, remember, set_choice
 from pages.widgets.visitors import current_workspace
 
 BROWSE, BUILD = "Browse", "Build one"
@@ -33,6 +33,15 @@ def saved_by(job: Job) -> Path | None:
         if is_own and title == job.name and job.could_have_written(folder / RECORD):
             return folder
     return None
+
+
+def announce(title: str, folder: Path) -> None:
+    """It opens itself, unless a link has asked for another study."""
+    outcome = "is incomplete" if studies.opened(folder).shortfall else "is done"
+    st.toast(f"**{escape_markdown(title)}** {outcome}.")
+    if not is_linked("study"):
+        set_choice("mode", BROWSE)
+        set_choice("study", folder.name)
 
 
 def browse(choices: Place) -> None:
@@ -68,11 +77,9 @@ def manage_study(folder: Path, title: str) -> None:
 with page("Study"):
     job = jobs.current("study")
     saved = saved_by(job) if job and not job.running else None
-    if job and saved and recall("awaiting a study"):
-        forget("awaiting a study")
-        set_choice("mode", BROWSE)
-        set_choice("study", saved.name)
-        st.toast(f"**{escape_markdown(job.name)}** is done.", icon=":material/check:")
+    if job and saved and recall("study announced") != job.folder:
+        remember("study announced", job.folder)
+        announce(job.name, saved)
     with (choices := st.container(horizontal=True, gap="medium", vertical_alignment="bottom")):
         mode = controls.segments("Studies", [BROWSE, BUILD], "mode", label_visibility="collapsed")
     with st.container():

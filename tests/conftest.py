@@ -26,9 +26,15 @@ settings.load_profile("quick")
 
 @pytest.fixture(scope="session", autouse=True)
 def private_home(tmp_path_factory):
+    home, run = tmp_path_factory.mktemp("home"), tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:  # the workers compile each model once between them
+        (home / "cache").mkdir()
+        for name, link in {"graphs": home / "cache" / "graphs", "locks": home / "locks"}.items():
+            (run.parent / name).mkdir(exist_ok=True)
+            link.symlink_to(run.parent / name)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HATELENS_DATA", str(default_workspace().data))
-        patch.setenv("HATELENS_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("HATELENS_HOME", str(home))
         yield
 
 

@@ -58,7 +58,13 @@ def test_the_papers_path_ends_on_a_figure_of_a_columns_width(run_notebook, need,
     _, study, _, figure, folder = run_notebook(
         "paper.ipynb", SEEDS=[0], UNITS=4, EPOCHS=1, SHARE=0.08
     )
-    variants = ["none", "race-hard", "reweigh", "group-dro", "counterfactual"]
+    variants = [
+        "Baseline",
+        "Hard race debiasing",
+        "Reweighing",
+        "Group DRO",
+        "Counterfactual pairs",
+    ]
     assert [mark.name for mark in figure.data] == variants
     assert list(study.tables["overall"]["fnr"]) == pytest.approx([0.05] * 5, abs=0.01)
     assert "95% recall" in study._repr_html_()

@@ -191,7 +191,7 @@ def test_a_stored_study_opens_whole():
     assert {"results", "table-1", "table-3", "table-8"} <= set(study.tables)
     for name, table in study.tables.items():
         assert table.shape == pd.read_csv(STORED / "study-2" / f"{name}.csv").shape
-    assert "Every cell" in html_report(study)
+    assert "Table 8. F1 by class" in html_report(study)
 
 
 def test_a_stored_embedding_and_word_list_give_the_figures_that_they_gave(tmp_path):

@@ -16,7 +16,7 @@ def findings(app):
 def test_compare_opens_on_the_shipped_models_aucs(open_page):
     table = open_page("compare").dataframe[1].value.set_index(["dataset", "model"])
     theirs = core.audit(shipped_result("audits", "gru", "hatecheck")).aucs["auc"][0]
-    assert (len(table), round(table.at[("hatecheck", "gru"), "auc"] - theirs, 9)) == (9, 0)
+    assert (len(table), round(table.at[("HateCheck", "GRU"), "auc"] - theirs, 9)) == (9, 0)
 
 
 def test_the_button_on_audit_shows_a_study_that_was_run_and_else_starts_one(open_page, monkeypatch):

@@ -103,7 +103,7 @@ def compare_methods(
             continue
         values = measure_bias(vectors, words, protocol, workspace=workspace)["value"]
         rows.append({"method": name, "strength": strength, **values, **costs(task, vectors)})
-    if len(rows) < 2:  # only the original is left
+    if left_out and len(rows) < 2:  # only the original is left
         raise HatelensError(next(iter(left_out.values())))
     table = pd.DataFrame(rows).set_index("method").astype(float).reset_index()
     table.attrs["notes"] = [f"{method_title(m)} is left out. {why}" for m, why in left_out.items()]

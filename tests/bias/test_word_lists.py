@@ -161,7 +161,7 @@ def test_a_word_taken_out_of_the_sets_leaves_the_targets():
     ("defining_sets", "cat, dog\n\nkitten puppy", "Line 3 of the defining sets is 'kitten puppy'"),
     ("roles", "cat: aloof\ndog, loyal", "Line 2 of the groups is 'dog, loyal'"),
     ("roles", ": aloof\ndog: loyal", "Line 1 of the groups"),
-    ("roles", "cat: aloof", "at least 2"),
+    ("roles", "cat: aloof", "2 or more"),
 ])  # fmt: skip
 def test_a_faulty_line_is_named(box, text, cause):
     with pytest.raises(HatelensError, match=cause):

@@ -23,12 +23,19 @@ def browser():
         yield running
 
 
+@pytest.fixture(scope="session")
+def _context(browser):
+    """One for all tests, since a new one takes seconds to load Streamlit's scripts."""
+    return new_page(browser).context
+
+
 @pytest.fixture
-def page(browser):
-    page = new_page(browser)
+def page(_context):
+    _context.clear_cookies()  # which makes it a stranger to the server
+    page = _context.new_page()
     yield page
     expect(page.get_by_test_id("stException")).to_have_count(0, timeout=1000)
-    page.context.close()
+    page.close()
 
 
 @pytest.fixture(scope="session")

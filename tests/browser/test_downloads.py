@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from benchmarks.browser import visit, write
+from benchmarks.browser import press, visit, write
 from tests.families import save_classifier
 from tests.publisher import SECOND, publishing
 
@@ -14,7 +14,10 @@ def test_an_altered_hub_model_is_refused_and_a_whole_one_gives_a_verdict(page, s
         hub.faults["model.safetensors"] = "altered"
         visit(page, f"{app.url}/classify?model=A Hugging Face classifier…")
         write(page, "Hugging Face repository", "some/model")
+        expect(page.get_by_text("It is a download of")).to_be_visible()
+        press(page, "Download it")
         expect(page.get_by_text("the checksum of model.safetensors is wrong")).to_be_visible()
         hub.faults.clear()
         write(page, "Hugging Face repository", "some/model@main")
+        press(page, "Download it")
         expect(page.locator(".verdict")).to_have_count(1)

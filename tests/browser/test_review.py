@@ -119,7 +119,7 @@ def test_a_shared_queue_keeps_each_visitors_decisions_and_shows_the_split(
 ):
     create_queue(posts(3), "class", workspace)
     with serve("--shared", HATELENS_OWNER_CODE="owner", HATELENS_VISITOR_CODE="guest") as server:
-        enter(page, f"{server.url}/review?step=Team", "owner")
+        enter(page, f"{server.url}/review?part=Team", "owner")
         page.get_by_role("button", name="Manage").click()
         page.get_by_text("Share with visitors").click()
         expect(page.get_by_text("This queue is shared")).to_be_visible()

@@ -25,10 +25,11 @@ OUR_WORDS = """main => {
 JARGON = rf"\b[a-z]+_[a-z_]+\b| --[a-z]|\b(?:{'|'.join(SOURCES)}|hate-mix|builtin|group-dro)\b"
 VIEWS = [
     "",
-    *(f"classify?compare=gru&view={view}" for view in ("Pushes", "Anchors", "What+if", "Table")),
+    *("classify", "review", "embeddings", "audit", "learn"),
+    *(f"classify?compare=gru&view={view}" for view in ("Anchors", "What+if", "Table")),
     "classify?model=gru&view=Attributions&compare=semi-ssm",
-    *(f"review?part={part}" for part in ("Decide", "Results")),
-    *(f"embeddings?lab={view}" for view in ("Direction", "All+metrics", "Explore", "Word+list")),
+    "review?part=Results",
+    *(f"embeddings?lab={view}" for view in ("All+metrics", "Explore", "Word+list")),
     "embeddings?lab=Costs&method=leace&frequent=5000",
     "embeddings?lab=Walk-through&bias=race&stage=Neutralise",
     "words",
@@ -41,7 +42,7 @@ VIEWS = [
     "study",
     "study?study=sun-builtin",
     "study?mode=Build+one",
-    *(f"learn?step={step}" for step in range(1, 9)),
+    *(f"learn?step={step}" for step in range(2, 9)),
 ]
 
 
@@ -65,7 +66,9 @@ def test_a_view_fits_reads_plainly_and_passes_axe(page, url, view):
     expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
     assert re.findall(JARGON, page.get_by_test_id("stMain").evaluate(OUR_WORDS)) == []
     faults = {}
-    for scheme, screen in product(("light", "dark"), SCREENS):
+    # Colours do not depend on the size, so a page's further views get each theme at one size.
+    combined = zip if "?" in view else product
+    for scheme, screen in combined(("light", "dark"), SCREENS):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size(screen)
         expect(page.get_by_test_id("stApp")).to_have_css("color-scheme", scheme)

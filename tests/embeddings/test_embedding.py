@@ -134,11 +134,13 @@ def test_a_published_embedding_is_fetched_checked_and_converted(server, monkeypa
     (server.folder / "tiny").mkdir()
     (server.folder / "tiny" / "tiny.gz").write_bytes(content)
     monkeypatch.setattr(catalogue, "RELEASES", server.url)
-    monkeypatch.setitem(catalogue.PUBLISHED, "tiny", catalogue.Published("", 2, 1, "0" * 32))
+    monkeypatch.setitem(catalogue.PUBLISHED, "tiny", catalogue.Published("", "", 2, 1, "0" * 32))
     with pytest.raises(HatelensError, match="checksum"):
         load_embedding("tiny")
     monkeypatch.setitem(
-        catalogue.PUBLISHED, "tiny", catalogue.Published("", 2, 1, hashlib.md5(content).hexdigest())
+        catalogue.PUBLISHED,
+        "tiny",
+        catalogue.Published("", "", 2, 1, hashlib.md5(content).hexdigest()),
     )
     assert len(load_embedding("tiny")) == 2
 

@@ -33,7 +33,7 @@ def test_one_button_learns_a_communitys_rule_and_forgets_little(open_page, works
     rows = [(text, choice) for choice, texts in RULE["decided"].items() for text in texts]
     queue = create_queue(pd.DataFrame({"text": [text for text, _ in rows]}), "age", workspace)
     queue.decide([Decision(post, choice) for post, (_, choice) in enumerate(rows)])
-    app = open_page("review", queue="age", step="Results")
+    app = open_page("review", queue="age", part="Results")
     next(button for button in app.button if button.label.startswith("Learn")).click().run()
     job = JOBS.latest(workspace, "adapt")
     job.process.wait()

@@ -180,7 +180,9 @@ def test_the_finding_names_a_real_gap_and_its_direction():
         "non-hate posts are flagged more often for female than for male"
         in audit(predictions(5, 6000).query("label == 0")).finding
     )
-    assert "from none to new, hate is missed more often for b" in audit(simulate(0, 3.0)).finding
+    assert (
+        "from Baseline to new, hate is missed more often for b" in audit(simulate(0, 3.0)).finding
+    )
     same = predictions(5)
     assert "same verdicts" in audit(pd.concat([same, same.assign(variant="twin")])).finding
 

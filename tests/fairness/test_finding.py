@@ -52,7 +52,7 @@ def test_a_gap_that_opens_from_no_errors_is_a_clear_change():
     ]))  # fmt: skip
     assert result.finding.startswith("The verdicts differ on 45 of 200 posts.")
     assert (
-        "from none to new, non-hate posts are flagged more often for b (0% to 90%)"
+        "from Baseline to new, non-hate posts are flagged more often for b (0% to 90%)"
         in result.finding
     )
     assert list(result.variants["variant"]) == ["none", "new"]

@@ -79,7 +79,7 @@ def test_a_recall_that_cannot_be_had_is_refused(options, scores, message):
 
 def test_tied_scores_that_overshoot_the_recall_are_owned_up_to():
     notes = core.audit(model("none", 1, 1).assign(p_hate=0.5), recall=0.5).notes
-    assert "Many scores tie, so none catches 100%." in notes
+    assert "Many scores tie, so Baseline catches 100%." in notes
 
 
 class Prejudiced(Detector):

@@ -123,7 +123,7 @@ def test_a_studys_solid_marks_are_those_that_its_conclusion_counts():
         multipletests(changes["p"], method="holm")[1]
     )
     assert f"of the {len(changes)} gaps" in conclusion(study)
-    assert "hatexplain: Posts labelled offensive count as non-hate." in study.notes
+    assert "HateXplain: Posts labelled offensive count as non-hate." in study.notes
 
 
 def test_no_shipped_result_holds_a_post():

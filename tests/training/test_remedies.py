@@ -74,7 +74,7 @@ def test_a_swap_changes_every_mention_of_one_group_and_never_writes_one_already_
     ("options", "message"),
     [
         ({"remedy": "wish"}, "no remedy 'wish'"),
-        ({"by": "dialect"}, "add --remedy"),
+        ({"by": "dialect"}, "add one .--remedy"),
         ({"remedy": "reweigh", "teacher": "space"}, "only one"),
     ],
 )

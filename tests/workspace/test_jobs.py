@@ -57,7 +57,7 @@ def start(tmp_path, monkeypatch):
 
 def said(app):
     assert not app.exception
-    return " ".join(box.value for box in [*app.success, *app.warning]).replace("\\", "")
+    return " ".join(box.value for box in [*app.success, *app.warning, *app.toast]).replace("\\", "")
 
 
 def study_file(*datasets):
@@ -79,7 +79,9 @@ def test_a_model_that_was_saved_before_cancel_is_called_saved(start, open_page, 
 def test_a_study_that_was_saved_before_cancel_is_called_done(start, open_page, posts_file):
     job = start("study", study_file(posts_file), "Mine", {}, "core.cli.audits.show_table")
     job.cancel()
-    assert "**Mine** is done" in said(open_page("study", mode="Build one"))
+    app = open_page("study", mode="Build one")
+    assert "**Mine** is done" in said(app)
+    assert app.selectbox(key="study").value.startswith("study-")
 
     jobs.JOBS.start(default_workspace(), "study", study_file(posts_file), "Mine", {})
     jobs.JOBS.latest(default_workspace(), "study").cancel()  # the first one's folder is not its own
@@ -90,7 +92,7 @@ def test_a_study_says_how_many_of_its_models_were_skipped(start, open_page, post
     job = start("study", study_file(posts_file, "a.csv", "b.csv", "c.csv"), "Mine", {})
     shortfall = "Only 2 of its 8 models could be trained."
     message = said(open_page("study", mode="Build one"))
-    assert shortfall in message and "is done" not in message
+    assert "is incomplete" in message and "is done" not in message
     browsing = open_page("study")
     assert any(shortfall in box.label for box in [*browsing.expander, *browsing.status])
     assert shortfall in (job.folder / "errors.txt").read_text("utf-8")

@@ -46,7 +46,7 @@ def dataset(publisher, tmp_path, monkeypatch):
         name="davidson",
         file=file,
         page=("words", {"corpus": "davidson"}),
-        button="Get davidson",
+        button="Download Davidson",
         kept=lambda: list((tmp_path / "data").rglob("*.csv")),
         is_right=lambda: len(core.load_dataset("davidson").posts) == 60,
     )
@@ -68,7 +68,7 @@ def embedding(publisher, tmp_path, monkeypatch):
         name=GLOVE,
         file=f"{GLOVE}.gz",
         page=("embeddings", {"embedding": GLOVE}),
-        button="Download",
+        button="Download it",
         kept=lambda: [*(tmp_path / "home").rglob("*.gz"), *tmp_path.glob(f"home/*/{GLOVE}")],
         is_right=lambda: core.load_embedding(GLOVE).store.words.to_pylist() == words,
     )
@@ -144,7 +144,9 @@ def test_a_page_says_why_a_download_failed_and_can_try_again(request, publisher,
 
 def test_a_page_says_why_a_hub_model_failed_and_can_try_again(hub, model, open_page):
     app = open_page("classify", model="A Hugging Face classifier…")
-    app.text_input[0].set_value("some/model")
+    app.text_input[0].set_value("some/model").run()
+    assert model.kept() == []
+    app.button(key="download some/model").click()
     for fault, message in FAULTS.items():
         hub.faults[WEIGHTS] = fault
         assert message in app.run().error[0].value

@@ -24,7 +24,6 @@ from pages.widgets.choices import (
 )
 from pages.widgets.downloads import ensure_dataset, ensure_embedding
 from pages.widgets.glossary import GLOSSARY, defined
-from pages.widgets.memory import remember
 from pages.widgets.visitors import current_workspace
 
 TITLE, UNITS, EPOCHS = "My study", 32, 2
@@ -99,5 +98,4 @@ def _start(config: Config) -> None:
     st.caption("For your own data or a cluster, edit the file and run `hatelens study study.toml`.")
     if pressed:
         require_cells(config, workspace)
-        remember("awaiting a study", True)
         jobs.start("study", ("study.toml", text.encode()), config.title, {})
