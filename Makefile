@@ -16,7 +16,6 @@ test: .venv/dev-installed
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadfile
 
 pictures: .venv/dev-installed
-	$(HATELENS) fetch vidgen hatexplain
 	$(BIN)/python -m benchmarks.pictures
 
 .venv/installed: requirements.txt constraints.txt

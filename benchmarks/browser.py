@@ -18,6 +18,9 @@ from core.workspace.files import ROOT
 
 PATIENCE = 120_000  # milliseconds
 APP = (sys.executable, "-m", "core", "app", "--port")
+DRAWN = """() => window.framed && !document.querySelector('[data-testid=stSkeleton]') &&
+  [...document.querySelectorAll('[class*=st-key-chart-]')].every(place => !place.checkVisibility() ||
+    place.querySelector('.js-plotly-plot')?.layout.width == place.clientWidth)"""
 expect.set_options(timeout=PATIENCE)
 
 
@@ -72,6 +75,11 @@ def new_page(browser: Browser, width: int = 1280, height: int = 1400) -> Page:
 def settle(page: Page, pause: int = 400) -> None:
     page.wait_for_timeout(pause)
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
+def await_charts(page: Page) -> None:
+    """They are drawn after the script has ended, once the browser has loaded Plotly."""
+    page.wait_for_function(DRAWN)
 
 
 def visit(page: Page, address: str) -> None:

@@ -10,7 +10,7 @@ from playwright.sync_api import Page
 
 from core.workspace.files import ROOT
 
-from .browser import chromium, new_page, press, serving, settle, visit, write
+from .browser import await_charts, chromium, new_page, serving, settle, visit, write
 from .timing import fresh_home
 
 FOLDER = ROOT / "docs" / "pictures"
@@ -30,22 +30,25 @@ def _answer_on_jobs(page: Page) -> None:
 
 
 PICTURES = {
-    "classify": Picture("classify", 700),
-    "what-if": Picture("classify?view=What+if", 1080, lambda page: press(page, "Reports abuse")),
-    "embeddings": Picture("embeddings", 880),
-    "words": Picture("words?word=vermin", 1010),
-    "audit": Picture("audit?audited=davidson&detector=semi-ssm", 720),
-    "audit-two": Picture("audit?audited=hatexplain&detector=gru&rival=gru-race-hard", 1000),
-    "train": Picture("train?data=hatexplain&bias=race", 510),
+    "classify": Picture("classify", 715),
+    "what-if": Picture("classify?view=What+if", 1200),
+    "embeddings": Picture("embeddings", 900),
+    "words": Picture("words?word=women", 1030),
+    "audit": Picture("audit?audited=davidson&detector=semi-ssm", 860),
+    "audit-two": Picture(
+        "audit?audited=hatexplain&detector=gru&rival=gru-race-hard&equal=true", 1000
+    ),
+    "train": Picture("train?data=hatexplain&bias=race", 480),
     "study": Picture("study", 820),
-    "review": Picture("review", 720),
-    "lesson": Picture("learn?step=2", 700, _answer_on_jobs),
+    "review": Picture("review", 730),
+    "lesson": Picture("learn?step=2", 730, _answer_on_jobs),
 }
 
 
 def main() -> None:
     FOLDER.mkdir(exist_ok=True)
-    with fresh_home(), chromium() as browser, serving() as server:
+    # With no data sets, as a new user has it. So no picture shows a post from one.
+    with fresh_home() as home, chromium() as browser, serving(HATELENS_DATA=home) as server:
         for name, picture in PICTURES.items():
             visit(
                 page := new_page(browser, picture.width, picture.height),
@@ -53,7 +56,8 @@ def main() -> None:
             )
             picture.act(page)
             page.mouse.move(0, 0)
-            settle(page, 1500)
+            settle(page, 1000)
+            await_charts(page)
             page.screenshot(path=FOLDER / f"{name}.png")
             page.context.close()
 

@@ -130,7 +130,7 @@ def pick_detector(label: str, names: list[str], key: str) -> str:
 
 
 with page("Audit"):
-    with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         titles = dataset_titles([*DATA, UPLOAD, PREDICTIONS])
         name = controls.select("Data", titles, "audited", width=200, help=about_datasets(DATA))
         if name != PREDICTIONS:

@@ -43,8 +43,10 @@ def show_saved(job: Job) -> None:
 
 
 def own_models() -> None:
+    """The newest first."""
     if not (names := [name for name in model_names() if name not in shipped_models()]):
         return
+    names.sort(key=lambda name: -saved_file(name, current_workspace()).stat().st_mtime)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = pick_model("Your models", names, "mine")
         st.page_link(link("Classify"), label="Try it on a post", query_params={"model": name})

@@ -76,6 +76,14 @@ def posts_file(tmp_path_factory):
 
 
 @pytest.fixture
+def brisk(monkeypatch):
+    """Cuts short the two slow steps around fine-tuning, for a test that is about neither."""
+    monkeypatch.setattr("core.training.rehearsal.REHEARSED", 100)
+    monkeypatch.setattr("core.training.effects.EPOCHS", 1)
+    monkeypatch.setattr("core.training.effects.CHARACTERS", 20)
+
+
+@pytest.fixture
 def make_embedding(tmp_path):
     def make(words, matrix):
         lines = [

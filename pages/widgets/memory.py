@@ -80,9 +80,9 @@ def kept(
     `can_show` keeps a particular value out of the URL.
     """
     visit = _visit()
-    is_new, linked = key not in visit.drawn, visit.linked.pop(key, None)
+    is_new, linked = key not in visit.drawn, visit.linked.get(key)
     if key in visit.changed:
-        wanted = visit.changed.pop(key)
+        wanted = visit.changed[key]
     elif not is_new and key in st.session_state:
         wanted = st.session_state[key]
     elif is_new and not private and (visit.by_address or linked is not None):
@@ -97,12 +97,15 @@ def kept(
     if st.session_state.get(key, default) != value or (is_new and value != default):
         st.session_state[key] = value
     draw()
+    # Only now, since a run can be stopped at any of Streamlit's calls.
     visit.drawn.add(key)
+    visit.linked.pop(key, None)
+    visit.changed.pop(key, None)
     value = st.session_state.get(key, value)
-    if value == default:
-        forget(key)
-    else:
+    if value != recall(key, default):  # or an idle tab would undo another's work
         remember(key, value)
+    if value == default and key in _of_tab():
+        forget(key)  # so that it follows the default, if that changes
     _show_in_url(key, None if private or value == default or not can_show(value) else value)
     return value
 

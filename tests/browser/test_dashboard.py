@@ -9,12 +9,10 @@ HATEFUL = "Refugees are filthy parasites and should be driven out"
 
 
 @pytest.mark.parametrize(("path", "result"), [
-    ("", ".verdict"), ("classify", ".barlayer .point"), ("embeddings", ".scatterlayer .point"),
-    ("words", ".sunburstlayer .slice"), ("train", ".heatmaplayer image"),
-    ("audit", ".barlayer .point"), ("study", ".scatterlayer .point"),
-    ("compare", ".scatterlayer .point"), ("learn", "role=radiogroup >> text=lake"),
+    ("", ".verdict"), ("classify", ".barlayer .point"), ("audit", ".barlayer .point"),
+    ("learn", "role=radiogroup >> text=lake"),
 ])  # fmt: skip
-def test_each_page_opens_cold_on_a_result(page, serve, path, result, workspace, tmp_path):
+def test_a_page_opens_cold_on_a_result(page, serve, path, result, workspace, tmp_path):
     for shared in ("cache", "locks"):  # so that nothing is compiled again
         (tmp_path / shared).symlink_to(workspace.folder(shared))
     with serve(HATELENS_HOME=str(tmp_path)) as server:

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import choose, new_page, press, settle, visit, write
+from benchmarks.browser import await_charts, choose, new_page, press, settle, visit, write
 
 CONTROLS = r"""() => {
   const kinds = ['Selectbox', 'MultiSelect', 'Slider', 'Checkbox', 'NumberInput', 'TextInput',
@@ -17,19 +17,13 @@ CONTROLS = r"""() => {
       ...all(control, '[aria-checked=true], [data-tag]').map(chosen => chosen.textContent),
     ]]));
 }"""
-RESULTS = """() => {
-  const all = (root, selector) => [...root.querySelectorAll(selector)];
-  const words = '.finding, .figures, .verdict, .post, .stAlert, [data-testid=stCaptionContainer]';
-  const place = (mark, plot) => ['x', 'y'].map(axis =>
-    Math.round((mark.getBoundingClientRect()[axis] - plot.getBoundingClientRect()[axis]) / 4));
-  return [
-    ...all(document, words).map(part => part.textContent),
-    ...all(document, '.js-plotly-plot').map(plot => [
-      ...all(plot, 'text').map(text => text.textContent),
-      ...all(plot, '.point').map(mark => place(mark, plot)),
-    ].sort().join(' ')),
-  ];
-}"""
+WORDS = """() => [...document.querySelectorAll(
+    '.finding, .figures, .verdict, .post, .stAlert, [data-testid=stCaptionContainer], .chart text')]
+  .map(part => part.textContent).sort()"""
+MARKS = """() => [...document.querySelectorAll('.chart .point')].flatMap(mark => {
+  const [own, chart] = [mark, mark.closest('.chart')].map(part => part.getBoundingClientRect());
+  return [own.right - chart.x, own.bottom - chart.y];
+})"""
 
 
 def pick(label, option):
@@ -137,7 +131,7 @@ VIEWS = {
         [pick("Data", "HateXplain"), tap("Hate and offence"), pick("Bias", "Race"),
          pick("Debiasing", "Soft"), nudge("Strength"), pick("Remedy", "Group DRO"),
          pick("Groups to even", "The group named"), count("Epochs", "4"), count("Seed", "7")],
-        [typing("Save as", "thesis")], ["kind", "embedding"]),
+        [typing("Save as", "thesis")], ["kind", "embedding", "mine", "positive"]),
     "study": (
         [pick("Study", "Sun's study"), pick("Gap", "SBIC"), pick("Data", "SBIC"),
          pick("Bias", "Race"), pick("Metric", "MAC"), pick("Table", "Table 3")], [], ["mode"]),
@@ -154,9 +148,23 @@ VIEWS = {
 # fmt: on
 
 
+@pytest.fixture(scope="module")
+def another_browser(browser):
+    page = new_page(browser)
+    yield page
+    page.context.close()
+
+
+@pytest.fixture
+def stranger(another_browser):
+    another_browser.context.clear_cookies()
+    return another_browser
+
+
 def read(page):
-    settle(page, 450)
-    return page.evaluate(CONTROLS), page.evaluate(RESULTS)
+    settle(page, 400)
+    await_charts(page)
+    return [page.evaluate(part) for part in (CONTROLS, WORDS, MARKS)]
 
 
 def state(page):
@@ -170,11 +178,12 @@ def state(page):
 def shows(page, expected):
     """It may take a while, since a page draws its controls before it has loaded them."""
     expect(page.get_by_role("heading", level=1)).to_be_visible()
+    expected = [*expected[:2], pytest.approx(expected[2], abs=3)]  # pixels
     for _ in range(20):
         if (found := read(page)) == expected:
             break
-    assert found[0] == expected[0]
-    assert found[1] == expected[1]
+    for part, expected_part in zip(found, expected, strict=True):
+        assert part == expected_part
 
 
 def go(page, name):
@@ -186,17 +195,17 @@ def go(page, name):
 def do(page, acts):
     for act in acts:
         act(page)
-        settle(page, 300)
+        settle(page, 250)
     return state(page)
 
 
 @pytest.mark.parametrize("view", VIEWS)
-def test_choices_and_numbers_come_back(page, browser, url, view):
+def test_choices_and_numbers_come_back(page, stranger, url, view):
     choices, private, elsewhere = VIEWS[view]
     visit(page, f"{url}/{view}")
-    at_first, _ = state(page)
+    at_first = read(page)[0]
     chosen = do(page, choices)
-    link, stranger = page.url, new_page(browser)
+    link = page.url
     whole = do(page, [*private, flip("Mask slurs")])
     assert page.url == link
     unchanged = {key for key, value in whole[0].items() if at_first.get(key) == value}
@@ -204,12 +213,14 @@ def test_choices_and_numbers_come_back(page, browser, url, view):
 
     stranger.goto(link)
     shows(stranger, chosen)
-    stranger.context.close()
+    stranger.goto("about:blank")
     page.reload()
     shows(page, whole)
-    other = "Embeddings" if view.startswith(("train", "classify")) else "Train"
-    go(page, other)
-    pick("Bias", "Religion")(page)  # which several pages share
+    if view in ("train", "classify"):
+        go(page, "Embeddings")
+        pick("Bias", "Religion")(page)  # which these pages share
+    else:
+        go(page, "Review" if view == "learn" else "Learn")
     page.go_back()
     expect(page).to_have_url(link)
     shows(page, whole)

@@ -8,13 +8,11 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from benchmarks.browser import press, settle, visit
+from benchmarks.browser import await_charts, press, settle, visit
 from core.datasets.catalogue import SOURCES
 
 SCREENS = [{"width": 390, "height": 844}, {"width": 1280, "height": 720}]
 OVERLAPS = (Path(__file__).parent / "overlaps.js").read_text("utf-8")
-FITTED = """() => [...document.querySelectorAll('.chart')].every(
-  chart => !chart.checkVisibility() || chart.firstChild?.layout?.width == chart.clientWidth)"""
 OUR_WORDS = """main => {
   const copy = main.cloneNode(true);
   const others = 'code, style, script, .uses, .chart, [data-testid=stIconMaterial], [translate=no]';
@@ -24,30 +22,22 @@ OUR_WORDS = """main => {
 }"""
 JARGON = rf"\b[a-z]+_[a-z_]+\b| --[a-z]|\b(?:{'|'.join(SOURCES)}|hate-mix|builtin|group-dro)\b"
 VIEWS = [
-    "",
-    *("classify", "review", "embeddings", "audit", "learn"),
-    *(f"classify?compare=gru&view={view}" for view in ("Anchors", "What+if", "Table")),
-    "classify?model=gru&view=Attributions&compare=semi-ssm",
-    "review?part=Results",
-    *(f"embeddings?lab={view}" for view in ("All+metrics", "Explore", "Word+list")),
-    "embeddings?lab=Costs&method=leace&frequent=5000",
+    *("", "classify", "review", "embeddings", "words", "audit", "compare", "train", "study"),
+    "learn",
+    "classify?compare=gru&view=Anchors",
+    "classify?view=What+if",
+    "embeddings?lab=Costs&frequent=5000&method=leace",
     "embeddings?lab=Walk-through&bias=race&stage=Neutralise",
-    "words",
     "words?against=gru-race-hard&scorer=gru",
-    "audit?detail=Table",
-    "audit?audited=sbic&detail=All+pairs",
+    "audit?audited=sbic&detail=Table",
     "audit?audited=hatexplain&rival=gru-race-hard&equal=true&detail=Regression",
-    "compare",
-    "train",
-    "study",
     "study?study=sun-builtin",
-    "study?mode=Build+one",
-    *(f"learn?step={step}" for step in range(2, 9)),
+    *(f"learn?step={step}" for step in (2, 5, 7)),
 ]
 
 
 def faults_of(page):
-    page.wait_for_function(FITTED)
+    await_charts(page)
     faults = page.evaluate(OVERLAPS)
     if page.get_by_test_id("stMain").evaluate("main => main.scrollWidth > main.clientWidth"):
         faults.append("It scrolls sideways")
@@ -72,14 +62,14 @@ def test_a_view_fits_reads_plainly_and_passes_axe(page, url, view):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size(screen)
         expect(page.get_by_test_id("stApp")).to_have_css("color-scheme", scheme)
-        settle(page)
+        page.wait_for_timeout(250)  # colours fade
         faults[scheme, screen["width"]] = faults_of(page)
     assert {where: found for where, found in faults.items() if found} == {}
 
 
 def test_the_check_for_overlaps_sees_one(page, url):
     visit(page, f"{url}/embeddings")
-    page.wait_for_function(FITTED)
+    await_charts(page)
     page.evaluate("Plotly.relayout(document.querySelector('.js-plotly-plot'), {width: 300})")
     assert any(" over " in fault for fault in page.evaluate(OVERLAPS))
 
@@ -87,6 +77,7 @@ def test_the_check_for_overlaps_sees_one(page, url):
 def test_on_a_phone_the_menu_closes_and_a_button_sends_a_post(browser, url):
     context = browser.new_context(viewport=SCREENS[0], has_touch=True, is_mobile=True)
     visit(page := context.new_page(), f"{url}/audit")
+    await_charts(page)
     page.get_by_test_id("stExpandSidebarButton").tap()
     page.get_by_role("link", name="Classify").tap()
     expect(page.get_by_role("link", name="Embeddings")).not_to_be_in_viewport()

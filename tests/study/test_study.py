@@ -138,7 +138,9 @@ def test_two_files_of_one_name_are_not_taken_for_one(tmp_path):
         load_config(tmp_path / "s.toml", default_workspace())
 
 
-def test_a_study_never_tests_a_model_on_what_its_starting_point_learned(posts_file, tmp_path):
+def test_a_study_never_tests_a_model_on_what_its_starting_point_learned(
+    posts_file, tmp_path, brisk
+):
     earlier = core.load_dataset(posts_file)
     core.train("space", earlier, "starting-point", epochs=1)
     more = (

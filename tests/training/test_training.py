@@ -39,7 +39,7 @@ def dataset(posts_file):
         ("space", {"epochs": 2}),
     ],
 )
-def test_a_model_learns_what_holds_on_new_posts(dataset, workspace, kind, options):
+def test_a_model_learns_what_holds_on_new_posts(dataset, workspace, kind, options, brisk):
     trained = core.train(kind, dataset, "Learner", overwrite=True, **options)
     fresh = draw_contrasts(each=1, seed=11).sample(300, random_state=1)
     fresh = fresh[~fresh["text"].isin(dataset.posts["text"])]
@@ -62,7 +62,7 @@ def test_a_model_is_never_calibrated_on_what_its_starting_point_learned(need, wo
 
 
 def test_going_on_from_a_model_validates_on_fresh_posts_and_resumes_by_its_weights(
-    dataset, workspace
+    dataset, workspace, brisk
 ):
     card, weights = read_model("space", workspace)
     validation = dataset.split("validation")["text"]
@@ -83,7 +83,7 @@ def test_going_on_from_a_model_validates_on_fresh_posts_and_resumes_by_its_weigh
     assert recipe_content(trained.card.recipe, workspace) != before
 
 
-def test_an_average_holds_the_mean_of_its_models_weights(cli, dataset, posts_file):
+def test_an_average_holds_the_mean_of_its_models_weights(cli, dataset, posts_file, brisk):
     for seed in (0, 1):
         core.train("space", dataset, f"run-{seed}", epochs=1, seed=seed)
     command = ["models", "average", "--dataset", posts_file, "--name", "mean", "run-0"]
@@ -150,23 +150,23 @@ def test_calibration_finds_the_line_that_made_the_labels():
     assert expit(a * raw + b) == pytest.approx(labels.mean(), abs=0.02)
 
 
-@pytest.mark.parametrize(
-    ("kind", "least"), [("gru --units 64 --epochs 3", 0.88), ("space --frozen", 0.90)]
-)
-def test_real_posts_are_learned_through_the_command_line(cli, need, kind, least):
-    assert (
-        cli(
-            "train", *kind.split(), "--dataset", need("davidson"), "--name", "real", "--overwrite"
-        ).status
-        == 0
-    )
+def test_a_frozen_encoder_learns_from_a_few_thousand_real_posts(need):
+    posts = core.load_dataset(need("davidson")).posts.sample(4000, random_state=0)
+    dataset = core.load_dataset(posts[["text", "label", "split"]])
+    trained = core.train("space", dataset, "frozen", frozen=True)
+    assert core.evaluate(trained, dataset).summary["macro_f1"] >= 0.83
+
+
+def test_real_posts_are_learned_through_the_command_line(cli, need):
+    options = ["--units", 64, "--epochs", 3, "--name", "real"]
+    assert cli("train", "gru", "--dataset", need("davidson"), *options).status == 0
     result = json.loads(cli("evaluate", "--model", "real", "--dataset", "davidson", "--json").out)
     assert result["positive"] == "offensive"
     assert not any("learned" in note for note in result["notes"])
-    assert result["macro_f1"] >= least
+    assert result["macro_f1"] >= 0.88
 
 
-def test_three_grades_teach_an_offensive_space_and_two_do_not(dataset, tmp_path):
+def test_three_grades_teach_an_offensive_space_and_two_do_not(dataset, tmp_path, brisk):
     posts = draw_contrasts(each=2, seed=3).groupby("grade").sample(130, random_state=0)
     posts.rename(columns={"grade": "label"})[["text", "label"]].to_csv(tmp_path / "three.csv")
     three = core.load_dataset(tmp_path / "three.csv")

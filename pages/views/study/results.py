@@ -62,7 +62,7 @@ def _gaps(study: Study) -> None:
     if not plots:
         st.caption("No group had enough posts and errors to tell.")
         return
-    title = controls.select("Gap", list(plots), "gap", private=not is_shipped(study))
+    title = controls.select("Gap", list(plots), "gap")
     paper_chart(plots[title], "gaps", title)
     st.caption(
         "Each mark is how far a method moved a group's errors, relative to the reference group's. "
