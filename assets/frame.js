@@ -14,11 +14,13 @@ if (!window.framed) {
     push(state, title, url);
   };
 
-  // On a phone the menu covers the page, and Streamlit leaves it open after a choice.
+  // On a phone the menu covers the page, and Streamlit leaves it open after a choice. The
+  // lesson's next step should be read from its top.
   addEventListener("click", ({ target }) => {
     if (target.closest?.("[data-testid=stSidebarNavLink]")) {
       document.querySelector("[data-testid=stSidebarCollapseButton] button[aria-expanded=true]")?.click();
     }
+    if (target.closest?.(".st-key-next-step")) target.closest("[data-testid=stMain]").scrollTo(0, 0);
   });
 
   // A box sends its text when it loses the focus. A reload does not take that from it, and a

@@ -19,8 +19,9 @@ from core.workspace.files import ROOT
 PATIENCE = 120_000  # milliseconds
 APP = (sys.executable, "-m", "core", "app", "--port")
 DRAWN = """() => window.framed && !document.querySelector('[data-testid=stSkeleton]') &&
-  [...document.querySelectorAll('[class*=st-key-chart-]')].every(place => !place.checkVisibility() ||
-    place.querySelector('.js-plotly-plot')?.layout.width == place.clientWidth)"""
+  [...document.querySelectorAll('[class*=st-key-chart-]')]
+    .filter(place => place.checkVisibility())
+    .every(place => place.querySelector('.js-plotly-plot')?.layout.width == place.clientWidth)"""
 expect.set_options(timeout=PATIENCE)
 
 

@@ -18,7 +18,12 @@ with page("Learn"):
         if number < len(STEPS):
             icon = ":material/arrow_forward:"
             st.button(
-                "Next", type="primary", icon=icon, on_click=set_choice, args=["step", number + 1]
+                "Next",
+                "next-step",
+                type="primary",
+                icon=icon,
+                on_click=set_choice,
+                args=["step", number + 1],
             )
         st.page_link(link(step.page), label=f"Go further on {step.page}")
         st.caption(f"This step takes about {step.minutes} minutes.", width="content")

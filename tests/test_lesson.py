@@ -92,8 +92,8 @@ def test_a_seventh_and_an_eighth_word_count(open_page):
 def test_words_with_one_vector_tie_and_both_are_right(open_page):
     said = marks(typed(open_page, 1, "coffee, café, cafe, granite"))
     assert said["café"] == said["cafe"]
-    assert said["cafe"].startswith("**Right. It is a tie between café and cafe.")
-    assert said["granite"].startswith("**No: it is a tie")
+    assert said["cafe"].startswith("**Right. It is a tie between “café” and “cafe”.")
+    assert said["granite"].startswith("**Not quite. It is a tie")
 
 
 def test_masked_options_can_be_told_apart(open_page):

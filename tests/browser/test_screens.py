@@ -51,7 +51,7 @@ def test_a_view_fits_reads_plainly_and_passes_axe(page, url, view):
     visit(page, f"{url}/{view}")
     if view.startswith("learn"):
         page.get_by_test_id("stRadioOption").first.click()
-        expect(page.get_by_text(re.compile(r"^(Right|No:)"))).to_be_visible()
+        expect(page.get_by_text(re.compile(r"^(Right|Not quite)"))).to_be_visible()
         settle(page)
     expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
     assert re.findall(JARGON, page.get_by_test_id("stMain").evaluate(OUR_WORDS)) == []

@@ -77,11 +77,12 @@ def ask(
         given = controls.radio(title, labels, key, None, private=True, horizontal=True)
         if given is None:
             return False
-        answers = " and ".join(labels[option] for option in right)
-        if given in right:
-            verdict = f"Right. It is a tie between {answers}." if len(right) > 1 else "Right."
+        answers = " and ".join(f"“{labels[option]}”" for option in right)
+        if len(right) > 1:
+            answer = f"It is a tie between {answers}."
         else:
-            verdict = f"No: it is a tie between {answers}." if len(right) > 1 else f"No: {answers}."
+            answer = "" if given in right else f"The answer is {answers}."
+        verdict = f"{'Right' if given in right else 'Not quite'}. {answer}".strip()
         (st.success if given in right else st.warning)(f"**{verdict}** {escape_markdown(why)}")
     return True
 

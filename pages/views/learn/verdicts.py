@@ -23,11 +23,13 @@ from pages.views.learn.questions import NONE, as_shown, ask, highest, highest_ab
 from pages.widgets import audits, controls, explanation, studies
 from pages.widgets.charts import chart
 from pages.widgets.choices import ABOUT_REMEDIES
+from pages.widgets.frame import escape_markdown, mask_if_on
 from pages.widgets.models import load_model
 from pages.widgets.post_box import FIRST_EXAMPLE
 from pages.widgets.verdict import show_verdict
 
 MOST_OPTIONS = 4
+FITS_A_PHONE = 45  # characters of a box
 ANSWER_FIRST = "Answer the question, and the result will show here."
 
 
@@ -38,6 +40,8 @@ def flagged(first: Place, second: Place) -> None:
         if note := note_on(text, detector.card):
             st.info(f"{note} Type another post.")
             return
+        if len(text) > FITS_A_PHONE:
+            st.caption(escape_markdown(f"In full: {mask_if_on(text)}"))
         answered = _ask_which_pushes(detector.explain([text])[0])
     with second:
         if not answered:

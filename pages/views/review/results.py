@@ -119,11 +119,14 @@ def _learn(labelled: pd.DataFrame, desk: Desk, detector: Detector) -> None:
     if job and job.running:
         jobs.watch(job)
         return
+    if labelled.empty:
+        st.write("Decide some posts first. Then a copy of the model can learn from your decisions.")
+        return
     st.write(
         f"A copy of {escape_markdown(model_title(model))} learns from three quarters of your "
-        f"{len(labelled):,} decisions, and is tested on the rest. It takes about a minute."
+        f"{len(labelled):,} decisions, and is tested on the rest. It takes a minute or two."
     )
-    if st.button("Learn from these decisions", type="primary", disabled=labelled.empty):
+    if st.button("Learn from these decisions", type="primary"):
         workspace = current_workspace()
         free = free_file(workspace.folder("models"), f"{desk.queue.name[:50]}-rules", SUFFIX)
         name = new_file(free.stem, workspace).stem
