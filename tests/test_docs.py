@@ -111,5 +111,5 @@ def test_the_readmes_figures_are_those_of_the_shipped_results():
     assert f"none of the {len(gap_changes(sun))} gaps" in readme
     assert not (gap_changes(sun)["p_adjusted"] < 0.05).any()
     remedies = open_study("remedies-dialect").tables["trade-offs"].query("outcome == 'fp'")
-    for _, row in remedies.query("variant in ('none', 'group-dro')").iterrows():
+    for _, row in remedies.query("variant in ('none', 'reweigh', 'group-dro')").iterrows():
         assert f"| {row['rate']:.1%} | {row['other_rate']:.1%} | {row['macro_f1']:.1%} |" in readme

@@ -19,8 +19,8 @@ class Coverage:
             notes.append(f"Not in this embedding, so skipped: {', '.join(self.missing)}.")
         if self.composed:
             notes.append(
-                "Not whole words in this embedding, so only estimated from their pieces (check "
-                f"the spelling): {', '.join(self.composed)}."
+                "Not whole words in this embedding, so only estimated from their pieces (if you "
+                f"typed them, check the spelling): {', '.join(self.composed)}."
             )
         return notes
 

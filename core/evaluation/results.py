@@ -16,10 +16,10 @@ from ..progress import Progress, silent
 from ..workspace.cache import CacheEntry
 from ..workspace.files import ASSETS
 from ..workspace.folders import Workspace
-from .predictions import dataset_for, made_from, predict, without_posts
+from .predictions import dataset_for, made_from, post_ids, predict
 
 SHIPPED_RESULTS = ASSETS / "results"
-PREDICTIONS_FORM = 3  # raise it when cached predictions' columns, ids or attrs change
+PREDICTIONS_FORM = 4  # raise it when cached predictions' columns, ids or attrs change
 
 
 @cache
@@ -65,9 +65,8 @@ def cached_predictions(
 
     def compute() -> pd.DataFrame:
         detector, by = shared_detector(model, workspace), dataset.groupings
-        return without_posts(
-            predict(detector, dataset, None, progress, by, flips=flips, workspace=workspace)
-        )
+        table = predict(detector, dataset, None, progress, by, flips=flips, workspace=workspace)
+        return table.assign(post=post_ids(table["post"]))
 
     inputs = (model, model_checksum(model, workspace), dataset.name, dataset.whole_checksum, flips)
     return _cached(workspace.cache.entry("predictions", PREDICTIONS_FORM, *inputs), compute)

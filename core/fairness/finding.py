@@ -93,4 +93,5 @@ def _gaps_by_variant(gaps: pd.DataFrame) -> str:
 
 
 def percent(rate: float) -> str:
-    return f"{100 * rate:.3g}%"
+    """To one decimal place, as in the charts, unless that would make it 0."""
+    return f"{100 * rate:.1g}%" if rate < 0.001 else f"{100 * rate:.1f}".removesuffix(".0") + "%"

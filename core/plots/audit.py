@@ -22,6 +22,7 @@ from .theme import (
     figure,
     labels,
     offset,
+    quality_axis,
     ticks,
     upright,
     value_column,
@@ -167,5 +168,8 @@ def fairness_against_errors(table: pd.DataFrame, metric: str, label: str) -> go.
             table.groupby("embedding"), cycle(GROUPS), cycle(SYMBOLS), strict=False
         )
     ]
-    axes = {"xaxis": {"title": label}, "yaxis": {"title": "Macro-F1", "tickformat": ".1%"}}
+    axes = {
+        "xaxis": {"title": label},
+        "yaxis": quality_axis(table["macro_f1"], table["deviation"].fillna(0).max()),
+    }
     return figure(traces, 340, showlegend=True, meta=SPREADS, **axes)

@@ -33,7 +33,10 @@ def losses(history: pd.DataFrame) -> go.Figure:
         for rows in [steps.dropna(subset=column)]
     ]
     return figure(
-        traces, 260, xaxis={"title": "Epoch"}, yaxis={"title": "Loss", "rangemode": "tozero"}
+        traces,
+        260,
+        xaxis={"title": "Epoch", "rangemode": "nonnegative"},
+        yaxis={"title": "Loss", "rangemode": "tozero"},
     )
 
 

@@ -90,3 +90,10 @@ def value_column(x: float, y: Any, texts: Iterable[str]) -> go.Scatter:
         showlegend=False,
         cliponaxis=False,
     )
+
+
+def quality_axis(macro_f1: Any, spread: float = 0) -> dict[str, Any]:
+    """It spans two points or more, so that a trifling difference does not fill the chart."""
+    low, high = macro_f1.min() - spread, macro_f1.max() + spread
+    middle, reach = (low + high) / 2, max(0.01, 0.6 * (high - low))
+    return {"title": "Macro-F1", "tickformat": ".1%", "range": [middle - reach, middle + reach]}

@@ -8,12 +8,25 @@ import plotly.graph_objects as go
 
 from ..evaluation.titles import ERROR_TITLES, variant_title
 from .audit import Shown
-from .theme import GREY, GROUPS, SPREADS, SYMBOLS, faded, figure, labels, ticks, upright, whiskers
+from .theme import (
+    GREY,
+    GROUPS,
+    SPREADS,
+    SYMBOLS,
+    faded,
+    figure,
+    labels,
+    quality_axis,
+    ticks,
+    upright,
+    whiskers,
+)
 
 
 def gap_against_quality(rows: pd.DataFrame) -> go.Figure:
-    """A mark for each variant, with the gap's interval. The baseline is a grey star."""
-    colours, symbols = chain([GREY], cycle(GROUPS)), chain(["star"], cycle(SYMBOLS))
+    """A mark for each variant, in the colour of its bars. The baseline is a star."""
+    colours, symbols = cycle(GROUPS), chain(["star"], cycle(SYMBOLS))
+    low, high = (100 * rows[end].clip(-1, 1) for end in ("gap_low", "gap_high"))
     traces = [
         go.Scatter(
             x=100 * row["gap"].to_numpy(),
@@ -21,9 +34,7 @@ def gap_against_quality(rows: pd.DataFrame) -> go.Figure:
             mode="markers",
             name=labels([variant_title(variant)], 32)[0],
             marker={"color": colour, "symbol": symbol, "size": 13},
-            error_x=whiskers(
-                100 * row["gap"], 100 * row["gap_low"], 100 * row["gap_high"], faded(colour, 0.4)
-            ),
+            error_x=whiskers(100 * row["gap"], low[row.index], high[row.index], faded(colour, 0.4)),
             hovertemplate="Gap %{x:.1f}, macro-F1 %{y:.1%}",
         )
         for (variant, row), colour, symbol in zip(
@@ -35,7 +46,7 @@ def gap_against_quality(rows: pd.DataFrame) -> go.Figure:
         traces,
         380,
         xaxis={"title": title, "zeroline": False},
-        yaxis={"title": "Macro-F1", "tickformat": ".1%"},
+        yaxis=quality_axis(rows["macro_f1"]),
         shapes=[upright(0)],
     )
 

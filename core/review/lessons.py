@@ -17,8 +17,14 @@ def labelled_posts(queue: Queue) -> pd.DataFrame:
     return pd.DataFrame({"text": [posts[number].text for number in labels.index], "label": labels})
 
 
+def flaggable(card: Card) -> list[str]:
+    """The decisions on which this model should flag."""
+    return ["hate"] if card.positive == "hate" else ["hate", "offensive"]
+
+
 def decided_sample(labelled: pd.DataFrame, p_hate: np.ndarray, card: Card) -> Sample:
     """The decided posts, each standing for the undecided ones that score about the same."""
-    flaggable = ["hate"] if card.positive == "hate" else ["hate", "offensive"]
-    posts = labelled.assign(label=labelled["label"].isin(flaggable), p_hate=p_hate[labelled.index])
+    posts = labelled.assign(
+        label=labelled["label"].isin(flaggable(card)), p_hate=p_hate[labelled.index]
+    )
     return sample_for(posts, np.delete(p_hate, labelled.index), card.trained_on)

@@ -59,7 +59,7 @@ def run_cells(
         entry: cell for entry, cell in zip(entries, cells, strict=True) if entry not in results
     }
     total = len(results) + len(missing)
-    stage = f"Training {len(missing)} of {total} cells"
+    stage = f"Training the study's models, {total} in all"
     progress(stage, len(results), total)
     place = None if scheduler else workspace  # a cluster's workers use their own machines'
     tasks = [

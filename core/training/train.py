@@ -11,7 +11,7 @@ import torch
 
 from ..bias.wordlists import WordList, load_word_list, save_word_list
 from ..datasets.dataset import Data, Dataset, as_dataset
-from ..datasets.groups import grouped
+from ..datasets.groups import NAMED, grouped
 from ..datasets.splits import held_out
 from ..detectors.card import Card, Recipe, Trained
 from ..detectors.loading import load_detector
@@ -112,6 +112,8 @@ def _remedied(
             raise HatelensError(f"No training post of {dataset.name} names a group to swap.")
         return recipe.model_copy(update={"by": None}), remedied, validation
     by = recipe.by or dataset.groupings[0]
+    if not recipe.by and grouped(train, by, workspace).nunique() < 2:
+        by = NAMED  # some sets give their groups for the test posts alone
     groups, checking = (grouped(posts, by, workspace) for posts in (train, validation))
     if groups.nunique() < 2:
         raise HatelensError(

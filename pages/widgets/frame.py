@@ -23,7 +23,7 @@ PAGES = {
     "Words": ("donut_large", "Which words does the model tie to hate?"),
     "Audit": ("balance", "Whom does this detector fail?"),
     "Compare": ("leaderboard", "Which model is better, and by how much?"),
-    "Train": ("model_training", "Can I build one on my data, embedding or anchor words?"),
+    "Train": ("model_training", "Can I train a detector of my own?"),
     "Study": ("science", "What makes a detector fairer?"),
     "Learn": ("school", "From word vectors to fair detectors, in 30 minutes"),
 }

@@ -26,11 +26,11 @@ def manage(
             with st.form(f"rename {key} {name}", border=False):
                 new = st.text_input("New name", name, max_chars=100).strip()
                 if st.form_submit_button("Rename") and new != name:
-                    _show(key, rename(new))
+                    _show(key, rename(new), "Renamed.")
         sure = st.checkbox(f"Delete {escape_markdown(name)} for good", key=f"sure {key} {name}")
         if st.button("Delete", f"delete {key}", icon=":material/delete:", disabled=not sure):
             delete()
-            _show(key, None)
+            _show(key, None, f"Deleted {escape_markdown(name)}.")
 
 
 def manage_model(name: str, key: str) -> None:
@@ -48,6 +48,7 @@ def manage_model(name: str, key: str) -> None:
     )
 
 
-def _show(key: str, name: str | None) -> None:
+def _show(key: str, name: str | None, done: str) -> None:
+    st.toast(done)
     set_choice(key, name)
     st.rerun()

@@ -13,7 +13,7 @@ from pages.widgets.charts import chart
 from pages.widgets.memory import set_choice
 
 STORY = [
-    "Words differ along many directions. Left to right is the one on which these differ most.",
+    "Words differ in many directions. Left to right is the largest, which is not the bias yet.",
     "Now left to right is the bias direction, on which the sets differ. The roles lean too.",
     "Each neutral word loses its part in that direction, and lands on the line.",
     "The words of each set are placed equally far from the line, so every role is as near to one "

@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 
+import core
 from core.detectors.loading import model_checksum
 from core.evaluation.quality import confusion, quality_scores
 from core.evaluation.results import cached_predictions
@@ -18,6 +19,13 @@ def test_scores_have_their_values_by_hand():
         }
     )
     assert confusion(table).tolist() == [[2, 0], [1, 2]]
+
+
+def test_cached_scores_are_whole_so_a_page_and_a_command_agree(shipped, workspace, posts_file):
+    direct = core.predict(shipped("gru"), core.load_dataset(posts_file))
+    assert list(cached_predictions("gru", str(posts_file), workspace)["p_hate"]) == list(
+        direct["p_hate"]
+    )
 
 
 def test_cached_predictions_follow_the_datas_content(shipped, workspace, tmp_path):

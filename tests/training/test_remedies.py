@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import core
 from core.datasets.counterfactuals import swapped_texts
+from core.detectors.card import Recipe
 from core.training.recipes import make_recipe
 from core.training.remedies import (
     CELL,
@@ -18,6 +19,7 @@ from core.training.remedies import (
     worst_cells_first,
 )
 from core.training.train import fit_model
+from core.workspace.folders import default_workspace
 
 
 def table(counts):
@@ -94,3 +96,12 @@ def test_each_remedy_changes_what_is_learned(posts_file, workspace, kind):
         learned.add(float(weights["constant"].sum()))
         assert card.recipe.by == ("site" if remedy in ("reweigh", "group-dro") else None)
     assert len(learned) == 1 + len(REMEDIES)
+
+
+def test_with_no_groups_in_its_training_posts_a_remedy_evens_out_the_groups_named(posts_file):
+    posts = core.load_dataset(posts_file).posts[["text", "label", "split"]]
+    posts = posts.assign(group=posts["split"].map({"test": "women"}).fillna(""))
+    options = {"remedy": "reweigh", "units": 4, "epochs": 1}
+    recipe = Recipe(kind="gru", **options)
+    card, _ = fit_model(recipe, core.load_dataset(posts), "named", default_workspace())
+    assert card.recipe.by == "named"

@@ -115,7 +115,7 @@ def fairer(first: Place, second: Place) -> None:
     changes, measured = gap_changes(study), study.tables["table-1"]
     with first:
         titles = {name: variant_title(name) for name in sorted(changes["variant"].unique())}
-        variant = controls.select("Try: a debiased detector", titles, "debiased", "race-hard")
+        variant = controls.select("Try: a debiased detector", titles, "debiased", "gender-hard")
         mine = changes[changes["variant"] == variant]
         bias = measured[measured["bias"] == variant.split("-")[0]]
         contrast = bias.set_index("variant")["ba_contrast"]
@@ -149,7 +149,7 @@ def remedied(first: Place, second: Place) -> None:
     before, closed = rows.iloc[0], rows.set_index("variant")["closed"][list(REMEDIES)]
     with first:
         st.markdown(
-            f"With no remedy, a small detector flags **{before['rate']:.1%}** of harmless tweets "
+            f"With no remedy, a small detector flags **{before['rate']:.1%}** of non-hate tweets "
             f"in {before['group']} English, and **{before['other_rate']:.1%}** in "
             f"{before['other']} English.\n\n{ABOUT_REMEDIES}"
         )

@@ -9,9 +9,11 @@ from core.detectors.kinds import DEFAULT_MODEL
 from core.detectors.protocol import Detector
 from core.detectors.store import SUFFIX, model_title, new_file, save_with_threshold
 from core.errors import HatelensError
+from core.evaluation.adapting import FEWEST
+from core.evaluation.results import card_of
 from core.evaluation.thresholds import Estimate, OperatingPoint, Sample
 from core.review.desk import Desk
-from core.review.lessons import decided_sample, labelled_posts
+from core.review.lessons import decided_sample, flaggable, labelled_posts
 from core.tables.writing import to_json_lines
 from core.workspace.files import free_file
 from core.workspace.jobs import Job
@@ -46,8 +48,8 @@ def _agreement(sample: Sample, desk: Desk, decided: int) -> None:
         sentence += f" Left out, as learned or unreadable: {decided - len(sample.hate):,}."
     if not sample.reaches():
         sentence += (
-            f" No decided post scores like {len(sample.unreached):,} of the others, so the queue "
-            "is not fully known yet. Decide some in the order “At random”."
+            f" Your decisions say nothing yet of {len(sample.unreached):,} posts, whose scores are "
+            "unlike any that you decided. Sort the queue “At random”, and decide some more."
         )
     show.finding(sentence)
     _figures(sample.at(desk.threshold), agreement=True)
@@ -115,12 +117,16 @@ def _threshold(sample: Sample, desk: Desk) -> None:
 def _learn(labelled: pd.DataFrame, desk: Desk, detector: Detector) -> None:
     st.subheader("Teach it your rules", anchor=False)
     model = desk.model if detector.card.recipe.fine_tuned else DEFAULT_MODEL
-    job = jobs.current("adapt")
+    job, stem = jobs.current("adapt"), f"{desk.queue.name[:50]}-rules"
     if job and job.running:
         jobs.watch(job)
         return
-    if labelled.empty:
-        st.write("Decide some posts first. Then a copy of the model can learn from your decisions.")
+    hateful = labelled["label"].isin(flaggable(card_of(model, current_workspace()))).sum()
+    if min(hateful, len(labelled) - hateful) < FEWEST:
+        st.write(
+            f"A copy of the model can learn from your decisions, once you have {FEWEST} of hate "
+            f"and {FEWEST} others. You have {hateful:,} and {len(labelled) - hateful:,}."
+        )
         return
     st.write(
         f"A copy of {escape_markdown(model_title(model))} learns from three quarters of your "
@@ -128,11 +134,11 @@ def _learn(labelled: pd.DataFrame, desk: Desk, detector: Detector) -> None:
     )
     if st.button("Learn from these decisions", type="primary"):
         workspace = current_workspace()
-        free = free_file(workspace.folder("models"), f"{desk.queue.name[:50]}-rules", SUFFIX)
+        free = free_file(workspace.folder("models"), stem, SUFFIX)
         name = new_file(free.stem, workspace).stem
         options = {"dataset": ("decisions.jsonl", to_json_lines(labelled)), "name": name}
         jobs.start("adapt", model, name, options)
-    if job:
+    if job and job.name.startswith(stem):  # and not another queue's
         _adaptation(job)
 
 

@@ -21,17 +21,17 @@ from pages.widgets.trade_offs import show_series
 
 
 def results(study: Study, choices: Place) -> None:
+    if study.shortfall:
+        title = f"This study is incomplete. {study.shortfall}"
+        with st.expander(title, True, icon=":material/warning:"):
+            for what, why in study.skipped.items():
+                st.markdown(plain_message(f"{what.rstrip(',')}: {why}"))
     if series := trade_offs_by_series(study):
         with choices:
             title = controls.select("Tested on", list(series), "series", width=400)
         show_series(study, series[title])
     else:
         show.finding(conclusion(study))
-    if study.shortfall:
-        title = f"This study is incomplete. {study.shortfall}"
-        with st.expander(title, True, icon=":material/warning:"):
-            for what, why in study.skipped.items():
-                st.markdown(plain_message(f"{what.rstrip(',')}: {why}"))
     if {"table-2", "table-3"} & set(study.tables) and not series:
         left, right = st.columns([3, 2], gap="large")
         with left:
