@@ -85,7 +85,10 @@ def bars(result: Audit, outcome: str) -> None:
 
 
 def downloads(result: Audit) -> None:
-    with st.popover("Download", icon=":material/download:"):
+    fold = st.popover("Download", icon=":material/download:", key="saving", on_change="rerun")
+    if not fold.open:  # its buttons would be drawn again at each move of a slider
+        return
+    with fold:
         show.file("The report, as one web page", lambda: audit_report(result), "audit.html")
         for outcome, title in ERROR_TITLES.items():
             if result.groups[f"{outcome}r"].notna().any():
