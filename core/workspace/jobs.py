@@ -198,8 +198,10 @@ def _launch(
     values = {option: placed(option, value) for option, value in options.items()} | {"job": folder}
     package = __name__.removesuffix(".workspace.jobs")
     line = [command, str(placed(command, subject)), *command_options(**values)]
-    # One core is left for the dashboard: threads that wait for a busy core slow both down.
-    cores = str(max(1, available_cores() - 1) if workspace.is_owner else 1)
+    # One core is left for the dashboard: threads that wait for a busy core slow both down. A
+    # study's workers have one thread each, and wait for nothing.
+    spared = 0 if command == "study" else 1
+    cores = str(max(1, available_cores() - spared) if workspace.is_owner else 1)
     with (folder / "errors.txt").open("wb") as errors:
         process = subprocess.Popen(
             [sys.executable, "-m", package, *line],
