@@ -80,9 +80,10 @@ async function draw(chart) {
   const byMouse = matchMedia("(hover: hover)").matches;
   if (width !== plot.layout?.width) delete layout.transition;
   holder.style.height = `${layout.height}px`;
-  // Where only the marks' places differ, they are moved, and nothing else is drawn again.
+  // Where only the marks' places differ, on fixed axes, they are moved and nothing is drawn again.
   const frame = JSON.stringify([width, theme, layout, data.map(({ x, y, ...rest }) => rest)]);
-  if (frame === chart.frame && data.every(({ type }) => type === "scatter") && !layout.meta?.spreads) {
+  const isFixed = layout.xaxis?.range && layout.yaxis?.range && !layout.meta?.spreads;
+  if (frame === chart.frame && isFixed && data.every(({ type }) => type === "scatter")) {
     const atOnce = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
     return Plotly.animate(plot, { data }, atOnce).catch(() => {}); // a later move cuts it short
   }

@@ -30,18 +30,18 @@ def _answer_on_jobs(page: Page) -> None:
 
 
 PICTURES = {
-    "classify": Picture("classify", 715),
+    "classify": Picture("classify", 690),
     "what-if": Picture("classify?view=What+if", 1200),
-    "embeddings": Picture("embeddings", 900),
-    "words": Picture("words?word=women", 1030),
-    "audit": Picture("audit?audited=davidson&detector=semi-ssm", 860),
+    "embeddings": Picture("embeddings", 870),
+    "words": Picture("words?word=women", 1000),
+    "audit": Picture("audit?audited=davidson&detector=semi-ssm", 835),
     "audit-two": Picture(
         "audit?audited=hatexplain&detector=gru&rival=gru-race-hard&equal=true", 1000
     ),
-    "train": Picture("train?data=hatexplain&bias=race", 480),
-    "study": Picture("study", 820),
+    "train": Picture("train?data=hatexplain&bias=race", 465),
+    "study": Picture("study", 795),
     "review": Picture("review", 730),
-    "lesson": Picture("learn?step=2", 730, _answer_on_jobs),
+    "lesson": Picture("learn?step=2", 695, _answer_on_jobs),
 }
 
 

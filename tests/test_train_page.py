@@ -21,3 +21,11 @@ def test_edited_anchors_do_not_follow_to_another_kind_of_model(open_page):
     usual = app.multiselect[0].value
     assert app.multiselect[0].set_value(usual[:2]).run().multiselect[0].value == usual[:2]
     assert app.selectbox(key="kind").set_value("semi-ssm").run().multiselect[0].value == usual
+
+
+def test_each_data_set_starts_on_its_own_positive_class(open_page):
+    app = open_page("train", data="davidson")
+    assert app.segmented_control[0].value == "offensive"
+    assert (
+        app.selectbox(key="data").set_value("hatexplain").run().segmented_control[0].value == "hate"
+    )

@@ -131,7 +131,7 @@ VIEWS = {
         [pick("Data", "HateXplain"), tap("Hate and offence"), pick("Bias", "Race"),
          pick("Debiasing", "Soft"), nudge("Strength"), pick("Remedy", "Group DRO"),
          pick("Groups to even", "The group named"), count("Epochs", "4"), count("Seed", "7")],
-        [typing("Save as", "thesis")], ["kind", "embedding", "mine", "positive"]),
+        [typing("Save as", "thesis")], ["kind", "embedding", "mine"]),
     "study": (
         [pick("Study", "Sun's study"), pick("Gap", "SBIC"), pick("Data", "SBIC"),
          pick("Bias", "Race"), pick("Metric", "MAC"), pick("Table", "Table 3")], [], ["mode"]),

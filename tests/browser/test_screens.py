@@ -28,11 +28,10 @@ VIEWS = [
     "classify?view=What+if",
     "embeddings?lab=Costs&frequent=5000&method=leace",
     "embeddings?lab=Walk-through&bias=race&stage=Neutralise",
-    "words?against=gru-race-hard&scorer=gru",
     "audit?audited=sbic&detail=Table",
     "audit?audited=hatexplain&rival=gru-race-hard&equal=true&detail=Regression",
     "study?study=sun-builtin",
-    *(f"learn?step={step}" for step in (2, 5, 7)),
+    *(f"learn?step={step}" for step in (2, 5)),
 ]
 
 

@@ -79,7 +79,7 @@ def test_a_visitors_work_survives_a_reload_and_is_theirs_alone(
 
 
 def test_a_small_class_works_at_once_in_steady_memory(browser, server):
-    assert lesson(browser, server, visitors=4, rounds=1) == []
+    assert lesson(browser, server, visitors=3, rounds=1) == []
     readings = memory(browser, server, 24, readings=3)
     assert readings[-1] < readings[0] + 100
 

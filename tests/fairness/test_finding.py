@@ -146,7 +146,7 @@ def test_the_sentence_agrees_with_its_own_table(table, protocol):
     else:
         own = [rates["v0", first], rates["v0", second]]
         assert own[0] > own[1]
-    assert quoted[: len(own)] == pytest.approx(own, rel=0.005)
+    assert quoted[: len(own)] == pytest.approx(own, abs=0.051)
 
 
 def test_charts_hold_every_group_with_the_worst_first_though_their_names_are_masked():

@@ -73,7 +73,8 @@ def form() -> None:
 
 def _pick_positive(name: str) -> str:
     positives = SOURCES[name].positives if name in SOURCES else [HATE]
-    return controls.segments("Counts as hate", {p: POSITIVES[p] for p in positives}, "positive")
+    titles = {positive: POSITIVES[positive] for positive in positives}
+    return controls.segments("Counts as hate", titles, f"positive-{name}")  # each has its default
 
 
 def _named_data(name: str, positive: str) -> Load | None:
